@@ -1,0 +1,2 @@
+//! Activation functions and their derivatives, vectorised, with no allocator.
+#![no_std]

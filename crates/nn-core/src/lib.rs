@@ -1,0 +1,2 @@
+//! Feedforward, feedback and self-organizing neural networks.
+#![no_std]

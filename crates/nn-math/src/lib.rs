@@ -1,0 +1,2 @@
+//! Samples, matrices and SIMD kernels for classic neural networks.
+#![no_std]
