@@ -106,9 +106,15 @@ class Case:
 
     def best_rate(self, items: int, ways: Sequence[Work]) -> float:
         """Items a second in the fastest repeat, of the fastest of these ways to do the work."""
-        trials = [(_fastest(way, 2, self.seconds / 4 / len(ways)), way) for way in ways]
-        trial, winner = min(trials, key=lambda entry: entry[0])
-        return items / min(trial, _fastest(winner, LEAST_REPEATS, self.seconds))
+        best = {way: _fastest(way, 2, 0) for way in ways}
+        # Ways take turns to the end, since what threads gain varies from moment to moment.
+        rounds, deadline = 0, perf_counter() + self.seconds
+        while rounds < LEAST_REPEATS or perf_counter() < deadline:
+            for way in ways:
+                if rounds == 0 or best[way] < 2 * min(best.values()):
+                    best[way] = min(best[way], _fastest(way, 1, self.seconds / 20))
+            rounds += 1
+        return items / min(best.values())
 
 
 def _fastest(work: Work, repeats: int, seconds: float) -> float:
