@@ -1,2 +1,38 @@
-//! Samples, matrices and SIMD kernels for classic neural networks.
+#![doc = include_str!("../README.md")]
 #![no_std]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+#[cfg(feature = "alloc")]
+mod buffer;
+mod error;
+#[cfg(feature = "alloc")]
+mod matrix;
+mod product;
+mod random;
+mod real;
+#[cfg(feature = "alloc")]
+mod samples;
+pub mod simd;
+#[cfg(feature = "alloc")]
+mod threads;
+pub mod vector;
+mod view;
+
+#[cfg(feature = "alloc")]
+pub use buffer::Buffer;
+pub use error::Error;
+#[cfg(feature = "alloc")]
+pub use matrix::Matrix;
+pub use nalgebra;
+pub use product::{Start, product};
+pub use random::Random;
+pub use real::Real;
+#[cfg(feature = "alloc")]
+pub use samples::Samples;
+#[cfg(feature = "alloc")]
+pub use threads::{Split, Threads};
+pub use view::{Order, Shape, View, ViewMut};

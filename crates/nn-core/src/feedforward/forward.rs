@@ -1,0 +1,102 @@
+//! Running a feedforward network.
+
+use alloc::vec::Vec;
+
+use nn_math::{Matrix, Real, Samples, Threads, View};
+
+use crate::{Error, Feedforward};
+
+/// Room for the outputs of every layer. It grows to fit any network, and is then reused.
+#[derive(Debug, Clone, Default)]
+pub struct Workspace<T: Real = f32> {
+    outputs: Vec<Matrix<T>>,
+}
+
+impl<T: Real> Workspace<T> {
+    /// An empty workspace.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// What a layer put out in the last pass, a sample to a row. Panics if there was no such layer.
+    #[inline]
+    pub fn outputs(&self, layer: usize) -> View<'_, T> {
+        self.outputs[layer].view()
+    }
+
+    #[inline]
+    fn layers(&mut self, count: usize) -> &mut [Matrix<T>] {
+        if self.outputs.len() < count {
+            self.outputs.resize_with(count, Matrix::default);
+        }
+        &mut self.outputs[..count]
+    }
+}
+
+impl<T: Real> Feedforward<T> {
+    /// The outputs for one sample.
+    pub fn predict(&self, input: &[T]) -> Result<Vec<T>, Error> {
+        Ok(self.predict_with(input, &mut Workspace::new())?.to_vec())
+    }
+
+    /// The outputs for one sample, without allocating once the workspace has been used.
+    #[inline]
+    pub fn predict_with<'w>(
+        &self,
+        input: &[T],
+        workspace: &'w mut Workspace<T>,
+    ) -> Result<&'w [T], Error> {
+        Error::check_size("inputs", self.inputs(), input.len())?;
+        Ok(self.forward(View::row(input), workspace, Threads::one()).line(0))
+    }
+
+    /// The outputs for many samples.
+    pub fn predict_all(
+        &self,
+        inputs: &Samples<'_, T>,
+        threads: &Threads,
+    ) -> Result<Samples<'static, T>, Error> {
+        Error::check_size("inputs", self.inputs(), inputs.columns())?;
+        let (block, width, cost) =
+            (self.block_rows(), self.outputs(), self.parameters.padded().len());
+        let job = block * (4 * Threads::WORTH_A_THREAD).div_ceil(block * cost).max(2);
+        let mut outputs = Samples::zeros(inputs.rows(), width);
+        let threads =
+            threads.only_if(inputs.rows().saturating_mul(cost) > 16 * Threads::WORTH_A_THREAD);
+        threads.each_chunk(outputs.values_mut(), job * width, |index, outputs| {
+            let workspace = &mut Workspace::new();
+            for (outputs, first) in
+                outputs.chunks_mut(block * width).zip((index * job..).step_by(block))
+            {
+                let inputs = inputs.view().rows(first..first + outputs.len() / width);
+                self.forward(inputs, workspace, Threads::one()).copy_to(outputs);
+            }
+        });
+        Ok(outputs)
+    }
+
+    /// The pass that rules build on: it keeps every layer's outputs in the workspace, and returns
+    /// the last. Panics unless `inputs` has a column for each input.
+    #[inline]
+    pub fn forward<'w>(
+        &self,
+        inputs: View<'_, T>,
+        workspace: &'w mut Workspace<T>,
+        threads: &Threads,
+    ) -> View<'w, T> {
+        let (mut inputs, last) = (inputs, self.layers.len() - 1);
+        for (index, (layer, outputs)) in
+            self.layers.iter().zip(workspace.layers(last + 1)).enumerate()
+        {
+            layer.forward(outputs, &self.parameters, inputs, index == last, threads);
+            inputs = outputs.view();
+        }
+        workspace.outputs(last)
+    }
+
+    /// How many rows to pass at once: few enough for a small network's outputs to stay in the
+    /// first-level cache, and enough to repay reading a large one's weights.
+    pub fn block_rows(&self) -> usize {
+        if self.parameters.padded().len() < 16_384 { 96 } else { 192 }
+    }
+}

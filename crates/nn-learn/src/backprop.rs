@@ -1,0 +1,257 @@
+//! Backpropagation (Rumelhart, Hinton and Williams, 1986): Δw = −η·∂E/∂w.
+//!
+//! `pass` finds ∂E/∂w, and `optimizer` turns it into Δw.
+
+use nn_core::{Feedforward, Network, Parameters};
+use nn_math::{Random, Real, Split, Start, Threads, ViewMut};
+
+use crate::{
+    Error, Examples, Loss, Measure, Optimizer, Rule, Schedule, Trainer,
+    optimizer::{self, Descent, Moments, Stretch, Update},
+    pass::{self, Pass},
+    shards::Shards,
+    training::{Outcome, Step},
+};
+
+/// A larger batch is summed in blocks, so that memory does not grow with it.
+const LARGEST_WHOLE_BATCH: usize = 512;
+/// So many bytes of a gradient are still in the first-level cache when the optimiser reads them.
+const CACHED_BYTES: usize = 24 * 1024;
+
+/// Backpropagation for a [`Feedforward`] network. As it comes it is the textbook rule: plain
+/// gradient descent, a sample at a time. Besides the settings of every [`Trainer`]:
+///
+/// | Setting | Default | Purpose | Range |
+/// |---|---|---|---|
+/// | `rate` | 0.1; for Adam 0.001 | The size of a step | positive |
+/// | `momentum`, `optimizer` | none | Smooths or adapts the steps | 0 up to 1 |
+/// | `batch` | 1; for Adam 32 | Rows in an update; `usize::MAX` for all | 1 or more |
+/// | `loss` | cross-entropy for softmax, else squared error | What is lowered | |
+/// | `decay` | 0 | Pulls weights, but not biases, toward 0 | 0 or more |
+/// | `schedule` | constant | Lowers the rate over the run | |
+/// | `epochs` | 1,000; for Adam 200 | | |
+///
+/// ```
+/// use nn_learn::{Activation, Backprop, Examples, Feedforward, Stop};
+///
+/// let xor = Examples::new([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]], [[0.0], [1.0], [1.0], [0.0]])?;
+/// let mut net: Feedforward =
+///     Feedforward::builder(2).layer(4, Activation::Tanh).layer(1, Activation::SIGMOID).build(0)?;
+/// let history = Backprop::new().rate(0.5).momentum(0.9).goal(1e-3).train(&mut net, &xor)?;
+/// assert_eq!(history.stop, Some(Stop::Goal));
+/// assert!(net.predict(&[0.0, 1.0])?[0] > 0.9);
+/// # Ok::<(), nn_learn::Error>(())
+/// ```
+pub type Backprop = Trainer<BackpropRule>;
+
+/// The settings of [`Backprop`].
+#[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct BackpropRule {
+    descent: Descent,
+    batch: usize,
+    loss: Option<Loss>,
+}
+
+impl Backprop {
+    /// The textbook rule.
+    pub fn new() -> Self {
+        Self::of(
+            BackpropRule { descent: Descent::new(Optimizer::PLAIN), batch: 1, loss: None },
+            1000,
+        )
+    }
+
+    /// Adam on batches of 32, which suits most networks without tuning.
+    pub fn adam() -> Self {
+        Self::new().optimizer(Optimizer::ADAM).batch(32).epochs(200)
+    }
+
+    /// The learning rate η.
+    pub fn rate(self, rate: f64) -> Self {
+        self.with(|rule| rule.descent.rate = Some(rate))
+    }
+
+    /// Gradient descent that repeats this share of its last change.
+    pub fn momentum(self, momentum: f64) -> Self {
+        self.optimizer(Optimizer::Descent { momentum })
+    }
+
+    /// How a gradient changes the weights.
+    pub fn optimizer(self, optimizer: Optimizer) -> Self {
+        self.with(|rule| rule.descent.optimizer = optimizer)
+    }
+
+    /// The rows in one update.
+    pub fn batch(self, rows: usize) -> Self {
+        self.with(|rule| rule.batch = rows)
+    }
+
+    /// The loss to lower.
+    pub fn loss(self, loss: Loss) -> Self {
+        self.with(|rule| rule.loss = Some(loss))
+    }
+
+    /// The weight decay λ: each update also takes η·λ of every weight away.
+    pub fn decay(self, decay: f64) -> Self {
+        self.with(|rule| rule.descent.decay = decay)
+    }
+
+    /// How the rate changes over the run.
+    pub fn schedule(self, schedule: Schedule) -> Self {
+        self.with(|rule| rule.descent.schedule = schedule)
+    }
+}
+
+impl Default for Backprop {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl BackpropRule {
+    #[inline]
+    fn loss<T: Real>(&self, network: &Feedforward<T>) -> Loss {
+        Loss::or_usual(self.loss, network.output_layer().activation)
+    }
+}
+
+impl<T: Real> Rule<T> for BackpropRule {
+    type Network = Feedforward<T>;
+    type Data<'a> = Examples<'a, T>;
+    type State = Moments<T>;
+    type Scratch = Shards<T>;
+
+    fn items(examples: &Examples<'_, T>) -> usize {
+        examples.rows()
+    }
+
+    fn batch_size(&self) -> usize {
+        self.batch
+    }
+
+    fn check(&self, network: &Feedforward<T>, examples: &Examples<'_, T>) -> Result<(), Error> {
+        self.descent.check()?;
+        pass::check(network, examples, self.loss(network))
+    }
+
+    fn begin(
+        &self,
+        network: &Feedforward<T>,
+        examples: &Examples<'_, T>,
+        _: &mut Random,
+    ) -> Result<Moments<T>, Error> {
+        self.loss(network).check_targets(network.output_layer().activation, examples.targets())?;
+        Ok(self.descent.begin(network.parameters()))
+    }
+
+    fn resumes(&self, moments: &Moments<T>, network: &Feedforward<T>) -> bool {
+        self.descent.resumes(moments, network.parameters())
+    }
+
+    fn step(
+        &self,
+        network: &mut Feedforward<T>,
+        examples: &Examples<'_, T>,
+        moments: &mut Moments<T>,
+        shards: &mut Shards<T>,
+        step: Step<'_>,
+    ) -> Outcome {
+        let (rows, threads, loss) = (step.items, step.threads, self.loss(network));
+        let rate = self.descent.rate() * self.descent.schedule.factor(&step);
+        if rows.len() > LARGEST_WHOLE_BATCH {
+            let (sum, gradient) = shards.gradient(network, examples, rows, loss, threads);
+            self.descent.next(moments, rate).apply_all(network.parameters_mut(), gradient, moments);
+            return Outcome::new(sum, rows.len());
+        }
+
+        let (pass, gradient) = shards.first(network);
+        let scale = if self.descent.is_plain() { -rate } else { 1.0 } / rows.len() as f64;
+        pass.forward(network, examples, rows, threads);
+        let sum = pass.compare(loss, network.output_layer().activation, scale);
+        pass.backward(network, threads);
+
+        let (layers, weights) = network.layers_and_parameters_mut();
+        if self.descent.is_plain() {
+            pass.gradient(weights, Start::Keep, layers, threads);
+        } else if size_of_val(weights.padded()) <= CACHED_BYTES {
+            pass.gradient(gradient, Start::Zero, layers, threads);
+            self.descent.next(moments, rate).apply_all(weights, gradient, moments);
+        } else {
+            let update = self.descent.next(moments, rate);
+            update_in_blocks(&update, pass, layers, weights, gradient, moments, threads);
+        }
+        Outcome::new(sum, rows.len())
+    }
+
+    fn score(
+        &self,
+        network: &Feedforward<T>,
+        examples: &Examples<'_, T>,
+        measure: &Measure,
+        shards: &mut Shards<T>,
+        threads: &Threads,
+    ) -> f64 {
+        shards.score(network, examples, self.loss(network), measure, threads)
+    }
+}
+
+/// Lines of one layer's weights, with their gradient and moments.
+struct Lines<'a, T>(Stretch<'a, T>, usize);
+
+impl<T: Real> Split for Lines<'_, T> {
+    fn split(self, line: usize) -> (Self, Self) {
+        let Self(stretch, stride) = self;
+        let (head, tail) = stretch.split_at(line * stride);
+        (Self(head, stride), Self(tail, stride))
+    }
+}
+
+/// Uses each block of a large gradient as soon as it is computed, so it never leaves the cache.
+fn update_in_blocks<T: Real>(
+    update: &Update,
+    pass: &Pass<T>,
+    layers: &[nn_core::Connection],
+    weights: &mut Parameters<T>,
+    gradient: &mut Parameters<T>,
+    moments: &mut Moments<T>,
+    threads: &Threads,
+) {
+    pass.bias_gradients(gradient, Start::Zero, layers);
+    let biases = weights.first_bias()..weights.padded().len();
+    let mut whole = Stretch::new(weights, gradient, moments);
+    optimizer::apply(&update.for_biases(), &mut whole.part(biases));
+
+    for (index, layer) in layers.iter().enumerate() {
+        let (shape, stride) = (layer.weights.shape(), layer.weights.shape().stride());
+        let block = (CACHED_BYTES / size_of::<T>() / stride / 24).max(1) * 24;
+        // The optimiser costs about as much as 16 more rows.
+        let cost = stride * (pass.deltas(index).shape().rows() + 16);
+        threads.share(
+            Lines(whole.part(layer.weights.range()), stride),
+            shape.lines(),
+            cost,
+            |lines, Lines(all, _)| {
+                let Stretch { weights, gradient, mut moments } = all;
+                for first in lines.clone().step_by(block) {
+                    let count = block.min(lines.end - first);
+                    pass.weight_gradient(
+                        ViewMut::new(gradient, shape.with_lines(count)),
+                        Start::Zero,
+                        index,
+                        first..first + count,
+                    );
+                    let range =
+                        (first - lines.start) * stride..(first - lines.start + count) * stride;
+                    let moments = moments
+                        .each_mut()
+                        .map(|moment| moment.get_mut(range.clone()).unwrap_or_default());
+                    optimizer::apply(
+                        update,
+                        &mut Stretch { weights: &mut weights[range], gradient, moments },
+                    );
+                }
+            },
+        );
+    }
+}

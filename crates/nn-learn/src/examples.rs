@@ -1,0 +1,122 @@
+//! Inputs with the outputs that they should give.
+
+use alloc::{vec, vec::Vec};
+
+use nn_core::Feedforward;
+use nn_math::{Real, Samples, vector};
+
+use crate::{
+    Error,
+    error::{check_finite, check_not_negative, check_positive, check_size},
+};
+
+/// Training data for a supervised rule. Every value is finite.
+///
+/// ```
+/// let xor = nn_learn::Examples::new(
+///     [[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]],
+///     [[0.0], [1.0], [1.0], [0.0]],
+/// )?;
+/// assert_eq!(xor.rows(), 4);
+/// # Ok::<(), nn_learn::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+pub struct Examples<'a, T: Real = f32> {
+    inputs: Samples<'a, T>,
+    targets: Samples<'a, T>,
+    /// With a mean of 1.
+    weights: Option<Vec<T>>,
+}
+
+impl<'a, T: Real> Examples<'a, T> {
+    /// Pairs each row of inputs with a row of targets.
+    pub fn new(
+        inputs: impl Into<Samples<'a, T>>,
+        targets: impl Into<Samples<'a, T>>,
+    ) -> Result<Self, Error> {
+        let (inputs, targets) = (inputs.into(), targets.into());
+        check_size("rows of targets", inputs.rows(), targets.rows())?;
+        check_finite("inputs", &inputs, false)?;
+        check_finite("targets", &targets, false)?;
+        Ok(Self { inputs, targets, weights: None })
+    }
+
+    /// Pairs each row with its class, counted from 0: a target of 1 among `count` − 1 zeros.
+    pub fn classes(
+        inputs: impl Into<Samples<'a, T>>,
+        classes: &[usize],
+        count: usize,
+    ) -> Result<Self, Error> {
+        let needed = classes.iter().max().map_or(1, |last| last.saturating_add(1));
+        nn_core::Error::check_limit("classes", count.min(nn_core::MAX_PARAMETERS), needed)?;
+        let one_hot = |row: usize, class| if classes[row] == class { T::ONE } else { T::ZERO };
+        Self::new(inputs, Samples::from_fn(classes.len(), count, one_hot))
+    }
+
+    /// Makes each row count in proportion to its weight, on top of any weights so far.
+    pub fn weighted(self, weights: &[f64]) -> Result<Self, Error> {
+        check_size("row weights", self.rows(), weights.len())?;
+        weights.iter().try_for_each(|&weight| check_not_negative("a row's weight", weight))?;
+        let combined =
+            || weights.iter().enumerate().map(|(row, weight)| weight * self.weight(row).widen());
+        let mean = combined().sum::<f64>() / self.rows() as f64;
+        check_positive("the mean of the row weights", mean)?;
+        Ok(Self { weights: Some(combined().map(|weight| T::of(weight / mean)).collect()), ..self })
+    }
+
+    /// Weights each row by its class. With several outputs, a row's class is its largest target;
+    /// with one, it is 1 for a target above 0 and otherwise 0.
+    pub fn class_weighted(self, weights: &[f64]) -> Result<Self, Error> {
+        check_size("class weights", self.targets.columns().max(2), weights.len())?;
+        let by_row: Vec<f64> = (0..self.rows()).map(|row| weights[self.class(row)]).collect();
+        self.weighted(&by_row)
+    }
+
+    /// Weights the classes so that each counts alike, however many rows it has.
+    pub fn balanced(self) -> Result<Self, Error> {
+        let mut totals = vec![0.0; self.targets.columns().max(2)];
+        (0..self.rows()).for_each(|row| totals[self.class(row)] += self.weight(row).widen());
+        totals.iter_mut().filter(|total| **total > 0.0).for_each(|total| *total = total.recip());
+        self.class_weighted(&totals)
+    }
+
+    fn class(&self, row: usize) -> usize {
+        match self.targets.row(row) {
+            &[target] => usize::from(target > T::ZERO),
+            targets => vector::argmax(targets),
+        }
+    }
+
+    /// The number of examples.
+    #[inline]
+    pub fn rows(&self) -> usize {
+        self.inputs.rows()
+    }
+
+    /// The inputs.
+    #[inline]
+    pub fn inputs(&self) -> &Samples<'a, T> {
+        &self.inputs
+    }
+
+    /// The targets.
+    #[inline]
+    pub fn targets(&self) -> &Samples<'a, T> {
+        &self.targets
+    }
+
+    #[inline]
+    pub(crate) fn weights(&self) -> Option<&[T]> {
+        self.weights.as_deref()
+    }
+
+    #[inline]
+    pub(crate) fn weight(&self, row: usize) -> T {
+        self.weights().map_or(T::ONE, |weights| weights[row])
+    }
+
+    pub(crate) fn check_fits(&self, network: &Feedforward<T>) -> Result<(), Error> {
+        check_size("inputs", network.inputs(), self.inputs.columns())?;
+        check_size("targets", network.outputs(), self.targets.columns())
+    }
+}

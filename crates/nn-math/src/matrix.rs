@@ -1,0 +1,87 @@
+//! An owned matrix that kernels can write.
+
+use crate::{Buffer, Order, Real, Shape, View, ViewMut, vector};
+
+/// A matrix with aligned, padded lines. As scratch space, it is reshaped without allocating.
+#[derive(Debug, Clone)]
+pub struct Matrix<T: Real> {
+    buffer: Buffer<T>,
+    shape: Shape,
+}
+
+impl<T: Real> Default for Matrix<T> {
+    fn default() -> Self {
+        Self::zeros(0, 0, Order::RowMajor)
+    }
+}
+
+impl<T: Real> Matrix<T> {
+    /// A matrix of zeros.
+    pub fn zeros(rows: usize, columns: usize, order: Order) -> Self {
+        let shape = Shape::padded::<T>(rows, columns, order);
+        Self { buffer: Buffer::zeros(shape.size()), shape }
+    }
+
+    /// A row-major copy of `source`.
+    pub fn copy_of(source: View<'_, T>) -> Self {
+        let mut copy =
+            Self::zeros(source.shape().rows(), source.shape().columns(), Order::RowMajor);
+        copy.view_mut().fill_with(|row, column| source.get(row, column));
+        copy
+    }
+
+    /// Takes a new shape, after which the elements are arbitrary. Allocates only to grow.
+    #[inline]
+    pub fn reshape(&mut self, rows: usize, columns: usize, order: Order) -> ViewMut<'_, T> {
+        self.shape = Shape::padded::<T>(rows, columns, order);
+        if self.shape.size() > self.buffer.len() {
+            self.grow();
+        }
+        self.view_mut()
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.buffer = Buffer::zeros(self.shape.size());
+    }
+
+    /// Becomes a copy of the given rows of the row-major `source`.
+    #[inline]
+    pub fn gather(&mut self, source: View<'_, T>, rows: &[u32], order: Order) {
+        vector::gather(
+            &mut self.reshape(rows.len(), source.shape().columns(), order),
+            &source,
+            rows,
+        );
+    }
+
+    /// Its size and layout.
+    #[inline]
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// The matrix, to read.
+    #[inline]
+    pub fn view(&self) -> View<'_, T> {
+        View::new(self.values(), self.shape)
+    }
+
+    /// The matrix, to write.
+    #[inline]
+    pub fn view_mut(&mut self) -> ViewMut<'_, T> {
+        ViewMut::new(&mut self.buffer, self.shape)
+    }
+
+    /// Its memory, with the padding.
+    #[inline]
+    pub fn values(&self) -> &[T] {
+        &self.buffer[..self.shape.size()]
+    }
+
+    /// Its memory, with the padding, to write.
+    #[inline]
+    pub fn values_mut(&mut self) -> &mut [T] {
+        &mut self.buffer[..self.shape.size()]
+    }
+}
