@@ -1,0 +1,50 @@
+//! What only the whole table shows: a row of totals, empty margins, columns of pixels.
+
+use crate::Column;
+use crate::table::cells::Cells;
+use crate::table::column::Role;
+
+/// The last row, if it is labelled as a total or mean and really is one.
+pub(super) fn totals_row(columns: &[Cells]) -> Option<usize> {
+    const LABELS: [&str; 9] =
+        ["total", "totals", "grand total", "sum", "summe", "gesamt", "mean", "average", "all"];
+    let last = columns.first()?.len().checked_sub(1).filter(|&last| last >= 2)?;
+    let is_labelled = |column: &Cells| {
+        let label = column.spelling(last);
+        LABELS.contains(&label.trim_end_matches(':').to_lowercase().as_str())
+            && (0..last).all(|row| column.key(row) != column.key(last))
+    };
+    let sums_up = |column: &Cells| {
+        let values = (0..last).map(|row| column.cell(row).number()).filter(|value| !value.is_nan());
+        let (sum, count) =
+            values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+        let stated = column.cell(last).number();
+        [sum, sum / count].iter().any(|value| (value - stated).abs() < 2e-3 * stated.abs())
+    };
+    (columns.iter().any(is_labelled) && columns.iter().any(sums_up)).then_some(last)
+}
+
+/// Removes columns that have neither a name nor a value. Without a header only those at the right
+/// go, so that `c3` stays the third.
+pub(super) fn drop_empty_margins(columns: &mut Vec<Column>, has_header: bool) {
+    let is_blank = |column: &Column| (0..column.len()).all(|row| column.spelling(row).is_empty());
+    if has_header {
+        columns.retain(|column| column.role != Role::Unnamed || !is_blank(column));
+    } else {
+        while columns.pop_if(|column| is_blank(column)).is_some() {}
+    }
+}
+
+/// Marks columns named `pixel0`, `pixel1`… as pixels, if they are many and all hold bytes.
+pub(super) fn mark_pixels(columns: &mut [Column]) {
+    let is_named = |column: &&mut Column| column.name().to_lowercase().starts_with("pixel");
+    let mut pixels: Vec<&mut Column> = columns.iter_mut().filter(is_named).collect();
+    let holds_bytes = |column: &&mut Column| {
+        column.is_numeric() && column.values().all(|value| f64::from(value as u8) == value)
+    };
+    let is_bright = |column: &&mut Column| column.values().any(|value| value > 127.0);
+    if pixels.len() >= 64 && pixels.iter().all(holds_bytes) {
+        let role = if pixels.iter().any(is_bright) { Role::Pixel } else { Role::Element };
+        pixels.iter_mut().for_each(|column| column.role = role);
+    }
+}

@@ -1,0 +1,110 @@
+//! Writing CSV that a spreadsheet shows as it is.
+
+use std::io::{self, Write};
+
+use crate::text::number::read_number;
+
+/// Writes rows of text, numbers and empty cells, one whole row at a time.
+///
+/// Text that a spreadsheet would run as a formula gets a `'` in front. Numbers, and labels such
+/// as `-1`, `+` or `<=50K`, stay as they are.
+///
+/// ```
+/// let mut csv = nn_io::CsvWriter::new(Vec::new());
+/// csv.text("=1+1").text("a, b").f32(0.1).empty().end_row()?;
+/// assert_eq!(csv.finish()?, b"'=1+1,\"a, b\",0.1,\n");
+/// # Ok::<(), std::io::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct CsvWriter<W: Write> {
+    out: io::BufWriter<W>,
+    /// The cells of this row, each followed by a comma.
+    row: Vec<u8>,
+}
+
+impl<W: Write> CsvWriter<W> {
+    /// Starts writing to `out`, which needs no buffer of its own.
+    pub fn new(out: W) -> Self {
+        Self { out: io::BufWriter::with_capacity(1 << 16, out), row: Vec::new() }
+    }
+
+    /// Adds a cell of text.
+    pub fn text(&mut self, text: &str) -> &mut Self {
+        let guard = if is_formula(text) { "'" } else { "" };
+        // Where semicolons or tabs separate cells, a bare one would start a new cell.
+        if text.bytes().any(|byte| matches!(byte, b',' | b';' | b'\t' | b'"' | b'\n' | b'\r')) {
+            self.cell(&format!("\"{guard}{}\"", text.replace('"', "\"\"")))
+        } else {
+            self.row.extend_from_slice(guard.as_bytes());
+            self.cell(text)
+        }
+    }
+
+    /// Adds the shortest number that reads back as this `f32`. NaN is an empty cell.
+    pub fn f32(&mut self, value: f32) -> &mut Self {
+        self.float(value)
+    }
+
+    /// Adds the shortest number that reads back as this `f64`. NaN is an empty cell.
+    pub fn f64(&mut self, value: f64) -> &mut Self {
+        self.float(value)
+    }
+
+    /// Adds an empty cell.
+    pub fn empty(&mut self) -> &mut Self {
+        self.cell("")
+    }
+
+    /// Ends the row.
+    pub fn end_row(&mut self) -> io::Result<()> {
+        self.row.pop();
+        if self.row.is_empty() {
+            // Most readers skip a blank line.
+            self.row.extend_from_slice(b"\"\"");
+        }
+        self.row.push(b'\n');
+        let written = self.out.write_all(&self.row);
+        self.row.clear();
+        written
+    }
+
+    /// Writes a whole row of text, such as the header.
+    pub fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
+        for cell in cells {
+            self.text(cell.as_ref());
+        }
+        self.end_row()
+    }
+
+    /// Passes on the rows that have been ended.
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+
+    /// Flushes, and gives the destination back.
+    pub fn finish(mut self) -> io::Result<W> {
+        self.flush()?;
+        self.out.into_inner().map_err(io::IntoInnerError::into_error)
+    }
+
+    fn float(&mut self, value: impl zmij::Float) -> &mut Self {
+        match zmij::Buffer::new().format(value) {
+            "NaN" => self.empty(),
+            text => self.cell(text.strip_suffix(".0").unwrap_or(text)),
+        }
+    }
+
+    fn cell(&mut self, text: &str) -> &mut Self {
+        self.row.extend_from_slice(text.as_bytes());
+        self.row.push(b',');
+        self
+    }
+}
+
+fn is_formula(text: &str) -> bool {
+    const STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+    let text = crate::text::trim(text);
+    text.starts_with(STARTS)
+        && !text.trim_start_matches(STARTS).is_empty()
+        && read_number(text).is_none()
+}

@@ -1,0 +1,94 @@
+//! When two spellings are one word.
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::number::parse_number;
+use super::trim;
+
+/// Known labels, found again however a later file spells them.
+///
+/// ```
+/// let known = nn_io::Vocabulary::new(["1", "Adelie", "Aa"]);
+/// assert_eq!(known.position("+1.0"), Some(0));
+/// assert_eq!(known.position(" ADELIE "), Some(1));
+/// assert_eq!(known.position("aa"), None); // The case of a short code matters.
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Vocabulary {
+    labels: Vec<String>,
+    // Each list is sorted by its key, then by position, so that the first of equals is found.
+    by_spelling: Vec<usize>,
+    by_value: Vec<(f64, usize)>,
+    by_folded: Vec<(String, usize)>,
+}
+
+impl Vocabulary {
+    /// Indexes `labels`, which keep their order.
+    pub fn new(labels: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let labels: Vec<String> = labels.into_iter().map(Into::into).collect();
+        let mut by_spelling: Vec<usize> = (0..labels.len()).collect();
+        by_spelling.sort_by_key(|&position| &labels[position]);
+        let numbered = || labels.iter().zip(0..);
+        let mut by_value: Vec<_> =
+            numbered().filter_map(|(label, at)| Some((label_value(label)?, at))).collect();
+        by_value.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut by_folded: Vec<(String, usize)> =
+            numbered().map(|(label, at)| (folded(label).collect(), at)).collect();
+        by_folded.sort();
+        Self { labels, by_spelling, by_value, by_folded }
+    }
+
+    /// The labels, in the order given.
+    pub fn labels(&self) -> &[String] {
+        &self.labels
+    }
+
+    /// The position of the label with this spelling, else with this numeric value, else the same
+    /// but for surrounding spaces and letter case. It allocates nothing.
+    pub fn position(&self, word: &str) -> Option<usize> {
+        self.with_spelling(word).or_else(|| self.with_value(word)).or_else(|| self.alike(word))
+    }
+
+    fn with_spelling(&self, word: &str) -> Option<usize> {
+        let first = self.by_spelling.partition_point(|&at| self.labels[at].as_str() < word);
+        self.by_spelling.get(first).copied().filter(|&at| self.labels[at] == word)
+    }
+
+    fn with_value(&self, word: &str) -> Option<usize> {
+        let value = label_value(word)?;
+        let first = self.by_value.partition_point(|known| known.0 < value);
+        self.by_value.get(first).filter(|known| known.0 == value).map(|known| known.1)
+    }
+
+    fn alike(&self, word: &str) -> Option<usize> {
+        let order = |known: &(String, usize)| known.0.chars().cmp(folded(word));
+        let first = self.by_folded.partition_point(|known| order(known).is_lt());
+        self.by_folded.get(first).filter(|known| order(known).is_eq()).map(|known| known.1)
+    }
+}
+
+/// The value by which a label equals another. Long codes that `f64` would round have none.
+fn label_value(label: &str) -> Option<f64> {
+    parse_number(label).and_then(exact_value)
+}
+
+/// `value` with one zero, unless it is too large to tell neighbouring whole numbers apart.
+pub(crate) fn exact_value(value: f64) -> Option<f64> {
+    (value.abs() < (1u64 << f64::MANTISSA_DIGITS) as f64).then_some(value + 0.0)
+}
+
+/// The characters by which words are compared: trimmed, in one Unicode form, and in lower case
+/// unless the word is a code.
+pub(crate) fn folded(word: &str) -> impl Iterator<Item = char> {
+    let word = trim(word);
+    let keep_case = is_code(word);
+    word.nfkc().map(move |c| if keep_case { c } else { c.to_lowercase().next().unwrap_or(c) })
+}
+
+/// Whether letter case carries meaning: in one or two characters, and in genotypes such as `AaBb`.
+fn is_code(word: &str) -> bool {
+    let is_short = word.nfc().nth(2).is_none();
+    let is_plain_word = ["no", "ok", "on", "up"].iter().any(|w| word.eq_ignore_ascii_case(w));
+    let is_allele_pair = |pair: &[u8]| matches!(pair, [a, b] if a.eq_ignore_ascii_case(b));
+    (is_short && !is_plain_word) || word.as_bytes().chunks(2).all(is_allele_pair)
+}
