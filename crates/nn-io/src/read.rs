@@ -8,6 +8,7 @@ mod array;
 mod body;
 mod dialect;
 mod fann;
+mod headings;
 mod idx;
 #[cfg(feature = "images")]
 mod images;
@@ -19,6 +20,7 @@ mod records;
 mod settle;
 mod som_pak;
 mod source;
+mod survey;
 mod tidy;
 #[cfg(feature = "workbook")]
 mod workbook;
@@ -68,6 +70,12 @@ pub enum ColumnType {
 struct Expected {
     columns: Vec<(String, ColumnType)>,
     had_header: bool,
+}
+
+impl Expected {
+    fn names(&self) -> impl Iterator<Item = &str> {
+        self.columns.iter().map(|(name, _)| name.as_str())
+    }
 }
 
 impl Reader {
@@ -158,7 +166,7 @@ impl Reader {
         } else if path.is_dir() {
             self.refuse_options("images", &[])?;
             #[cfg(feature = "images")]
-            return images::read_folder(name, path).map(Opened::Table);
+            return images::read_folder(name, path).map(|table| self.opened(table));
             #[cfg(not(feature = "images"))]
             Err(Problem::FeatureOff { format: "a folder of images", feature: "images" }.into())
         } else {
@@ -171,11 +179,11 @@ impl Reader {
         self.refuse_options(content.name(), content.options())?;
         match content {
             Content::Text => self.open_text(name, input, extent),
-            Content::Idx => idx::read(name, input, self).map(Opened::Table),
+            Content::Idx => idx::read(name, input, self).map(|table| self.opened(table)),
             #[cfg(feature = "arrays")]
-            Content::Npy => npy::read(name, input, self).map(Opened::Table),
+            Content::Npy => npy::read(name, input, self).map(|table| self.opened(table)),
             #[cfg(feature = "images")]
-            Content::Image => images::read_one(name, input).map(Opened::Table),
+            Content::Image => images::read_one(name, input).map(|table| self.opened(table)),
             #[cfg(feature = "workbook")]
             Content::Workbook => workbook::open(name, input, self, extent).map(Opened::Rows),
             #[cfg(not(all(feature = "arrays", feature = "images", feature = "workbook")))]
@@ -188,16 +196,23 @@ impl Reader {
         // Either option says that this is an ordinary table.
         if self.delimiter.is_none() && self.header.is_none() {
             if let Some(shape) = fann::Shape::recognise(name, &lines) {
-                return fann::read(name, lines, shape, self).map(Opened::Table);
+                return fann::read(name, lines, shape, self).map(|table| self.opened(table));
             }
             if let Some(dimension) = som_pak::recognise(&lines) {
-                return som_pak::read(name, lines, dimension, self).map(Opened::Table);
+                return som_pak::read(name, lines, dimension, self).map(|table| self.opened(table));
             }
         }
         let delimiter = dialect::delimiter(lines.head(), self)?;
         let format = Format::Text { delimiter: delimiter.map(char::from), decimal: Decimal::Point };
         let records = Box::new(TextRecords::new(lines, delimiter));
         Body::open(name, records, format, self, extent).map(Opened::Rows)
+    }
+
+    fn opened(&self, mut table: Table) -> Opened<'static> {
+        if let Some(expected) = &self.expected {
+            headings::name_array(&mut table, expected);
+        }
+        Opened::Table(table)
     }
 
     /// An option that cannot apply is an error, never ignored.

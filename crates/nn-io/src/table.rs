@@ -16,7 +16,7 @@ mod targets;
 mod writer;
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use categories::Categories;
 pub use column::Column;
@@ -24,6 +24,7 @@ use column::Data;
 use error::Result;
 pub use error::{Problem, ReadError};
 pub use kind::ColumnKind;
+use names::NameIndex;
 pub use note::{Format, ReadNote};
 use origin::Origin;
 pub use writer::CsvWriter;
@@ -44,6 +45,7 @@ pub struct Table {
     columns: Vec<Column>,
     rows: usize,
     origin: Arc<Origin>,
+    index: OnceLock<NameIndex>,
     pub(crate) format: Format,
     pub(crate) has_header: bool,
     pub(crate) image_shape: Option<(usize, usize)>,
@@ -80,8 +82,18 @@ impl Table {
             column.origin = origin.clone();
         }
         let rows = columns.first().map_or(0, Column::len);
-        let (targets, notes) = (Vec::new(), Vec::new());
-        Self { columns, rows, origin, format, has_header: false, image_shape: None, targets, notes }
+
+        Self {
+            columns,
+            rows,
+            origin,
+            index: OnceLock::new(),
+            format,
+            has_header: false,
+            image_shape: None,
+            targets: Vec::new(),
+            notes: Vec::new(),
+        }
     }
 
     /// The number of rows.
@@ -97,18 +109,13 @@ impl Table {
     /// The index of a column that a person names: as [`find_name`](Self::find_name), or else by
     /// its number from 1.
     pub fn find(&self, name_or_number: &str) -> Result<usize> {
-        self.find_name(name_or_number)
-            .or_else(|error| names::by_number(self.columns.len(), name_or_number).ok_or(error))
+        self.index().by_name_or_number(name_or_number).ok_or_else(|| self.no_column(name_or_number))
     }
 
     /// The index of the column with this name, or else of the only one that differs by letter
     /// case, spaces or underscores. The error lists the columns and suggests the nearest.
     pub fn find_name(&self, name: &str) -> Result<usize> {
-        names::by_name(self.names(), name).ok_or_else(|| {
-            let known: Vec<String> = self.names().map(str::to_owned).collect();
-            let nearest = names::nearest(&known, name);
-            self.origin.error(Problem::NoColumn { name: name.into(), nearest, known })
-        })
+        self.index().by_name(name).ok_or_else(|| self.no_column(name))
     }
 
     /// What the reader decided that the user should hear of.
@@ -175,12 +182,25 @@ impl Table {
         }
     }
 
-    fn names(&self) -> impl Iterator<Item = &str> + Clone {
-        self.columns.iter().map(Column::name)
+    /// Gives the first columns these names.
+    pub(crate) fn rename(&mut self, names: Vec<String>) {
+        self.columns.iter_mut().zip(names).for_each(|(column, name)| column.name = name);
+        self.make_names_unique();
     }
 
     fn make_names_unique(&mut self) {
         let mut names: Vec<_> = self.columns.iter_mut().map(|column| &mut column.name).collect();
         names::make_unique(&mut names, &mut self.notes);
+        self.index.take();
+    }
+
+    fn index(&self) -> &NameIndex {
+        self.index.get_or_init(|| NameIndex::new(self.columns.iter().map(Column::name)))
+    }
+
+    fn no_column(&self, name: &str) -> ReadError {
+        let known: Vec<String> = self.columns.iter().map(|column| column.name.clone()).collect();
+        let nearest = names::nearest(&known, name);
+        self.origin.error(Problem::NoColumn { name: name.into(), nearest, known })
     }
 }

@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
+use super::headings::{Heading, headings};
 use super::layout::Layout;
 use super::records::{Record, Records, take_sample};
 use super::settle::Settler;
-use super::{ColumnType, Expected, Reader};
+use super::{Reader, tidy};
 use crate::table::cells::{CellRules, Cells};
-use crate::table::column::{Data, Role};
+use crate::table::column::Data;
 use crate::table::error::Result;
-use crate::table::names;
+
 use crate::table::origin::Origin;
 use crate::{Column, Format, Problem, ReadNote, Table, limits};
 
@@ -18,13 +19,6 @@ use crate::{Column, Format, Problem, ReadNote, Table, limits};
 pub(super) enum Extent {
     Whole,
     Chunk,
-}
-
-/// What is known of a column before its cells.
-pub(super) struct Heading {
-    pub name: String,
-    pub role: Role,
-    verbatim: bool,
 }
 
 pub(super) struct Body<'a> {
@@ -74,7 +68,7 @@ impl<'a> Body<'a> {
             for_model: reader.expected.is_some(),
             rules: reader.cells.clone(),
             headings: headings(&layout, reader, &mut notes),
-            settler: Settler::new(&format, reader.cells.decimal),
+            settler: Settler::new(&format, reader.cells.decimal, records.proves_point()),
             blank_is_gap: layout.least <= 1 && !is_double_spaced,
             format,
             layout,
@@ -216,8 +210,16 @@ impl<'a> Body<'a> {
             *decimal = found;
         }
 
+        if tidy::could_be_one_column(&cells)
+            && self.layout.header.is_none()
+            && self.rules.decimal.is_none()
+            && matches!(self.format, Format::Text { delimiter: Some(','), .. })
+        {
+            notes.push(ReadNote::PerhapsDecimalCommas);
+        }
+
         let is_for_training = self.extent == Extent::Whole && !self.for_model;
-        if is_for_training && let Some(row) = super::tidy::totals_row(&cells) {
+        if is_for_training && let Some(row) = tidy::totals_row(&cells) {
             cells.iter_mut().for_each(Cells::pop);
             notes.push(ReadNote::SkippedTotals { line: origin.line(row) });
         }
@@ -227,60 +229,11 @@ impl<'a> Body<'a> {
         let mut columns: Vec<Column> = cells.into_iter().zip(&self.headings).map(column).collect();
         let has_header = self.layout.header.is_some();
         if is_for_training {
-            super::tidy::drop_empty_margins(&mut columns, has_header);
-            super::tidy::mark_pixels(&mut columns);
+            tidy::drop_empty_margins(&mut columns, has_header);
+            tidy::mark_pixels(&mut columns);
         }
         let mut table = Table::new(columns, origin, self.format.clone());
         (table.has_header, table.notes) = (has_header, notes);
         table
-    }
-}
-
-fn headings(layout: &Layout, reader: &Reader, notes: &mut Vec<ReadNote>) -> Vec<Heading> {
-    let heading = |index: usize| {
-        let position = index.checked_sub(usize::from(layout.has_row_names));
-        let given = layout.header.as_ref().map(|header| position.map_or("", |at| header.cell(at)));
-        let (name, role) = match given {
-            None => (names::numbered(index), Role::Plain),
-            Some("") => (names::numbered(index), Role::Unnamed),
-            Some(name) => (name.to_owned(), Role::Plain),
-        };
-        Heading { name, role, verbatim: false }
-    };
-    let mut headings: Vec<Heading> = (0..layout.width).map(heading).collect();
-    if let Some(expected) = &reader.expected
-        && let Some(names) = names_by_position(layout, &headings, expected)
-    {
-        headings.iter_mut().zip(names).for_each(|(heading, name)| heading.name = name);
-        notes.push(ReadNote::MatchedByPosition);
-    }
-    let mut names: Vec<_> = headings.iter_mut().map(|heading| &mut heading.name).collect();
-    names::make_unique(&mut names, notes);
-
-    let expected = reader.expected.iter().flat_map(|expected| &expected.columns);
-    let labels = expected.filter(|(_, kind)| *kind == ColumnType::Text).map(|(name, _)| name);
-    for wanted in reader.as_text.iter().chain(labels) {
-        let named = names::by_name(headings.iter().map(|heading| heading.name.as_str()), wanted);
-        if let Some(index) = named.or_else(|| names::by_number(headings.len(), wanted)) {
-            headings[index].verbatim = true;
-        }
-    }
-    headings
-}
-
-/// A model's names for the columns, where the file or the model has none to match by.
-fn names_by_position(
-    layout: &Layout,
-    found: &[Heading],
-    expected: &Expected,
-) -> Option<Vec<String>> {
-    let wanted = || expected.columns.iter().map(|(name, _)| name.clone());
-    let has = |name: &str| names::by_name(found.iter().map(|h| h.name.as_str()), name).is_some();
-    if wanted().all(|name| has(&name)) || (layout.header.is_some() && expected.had_header) {
-        None
-    } else if expected.columns.len() == layout.least {
-        Some(wanted().collect())
-    } else {
-        layout.header.as_ref().map(|_| (0..found.len()).map(names::numbered).collect())
     }
 }

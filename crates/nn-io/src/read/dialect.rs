@@ -7,7 +7,7 @@ use super::Reader;
 use super::lines::Lines;
 use super::records::{Record, TextRecords, take_sample, usual_width};
 use crate::text::number::read_number;
-use crate::{Decimal, Problem, is_gap};
+use crate::{Decimal, Problem, is_gap, limits};
 
 /// The delimiter of the text that starts with `head`, or `None` for a single column.
 pub(super) fn delimiter(head: &str, reader: &Reader) -> Result<Option<u8>, Problem> {
@@ -16,12 +16,23 @@ pub(super) fn delimiter(head: &str, reader: &Reader) -> Result<Option<u8>, Probl
             given.is_ascii() && !given.is_ascii_alphanumeric() && !"\"\r\n".contains(given);
         return if usable { Ok(Some(given as u8)) } else { Err(Problem::BadDelimiter(given)) };
     }
+    // Otherwise a table that is too wide would pass for a single column.
+    let first_line = head.split(['\n', '\r']).next().unwrap_or_default();
+    for delimiter in *b"\t;,|" {
+        limits::COLUMNS.check(memchr::memchr_iter(delimiter, first_line.as_bytes()).count())?;
+    }
     let mut splits: Vec<Split> = b"\t;,| ".iter().filter_map(|&d| Split::by(d, head)).collect();
 
     let commas_are_decimal = splits.iter().any(|split| split.explains_commas(reader))
         || is_one_column_of_decimal_commas(head, reader);
     if commas_are_decimal {
         splits.retain(|split| split.delimiter != b',');
+    }
+    if let [tabs, spaces] = &splits[..]
+        && (tabs.delimiter, spaces.delimiter) == (b'\t', b' ')
+        && spaces.improves_on(tabs)
+    {
+        return Ok(Some(b' '));
     }
     if splits.iter().any(|split| split.delimiter != b' ') {
         splits.retain(|split| split.delimiter != b' ');
@@ -80,6 +91,15 @@ impl Split {
         with_number * 2 >= rows.count() || is_even
     }
 
+    /// Whether tabs only help to align the columns, so that one tab is not one cell.
+    fn improves_on(&self, tabs: &Self) -> bool {
+        let numbers = |split: &Self| {
+            split.rows.last().map_or(0, |row| row.cells().filter(|cell| is_number(cell)).count())
+        };
+        let is_finer = || numbers(self) >= 3 * numbers(tabs).max(1);
+        self.steadiness() == 1000 && (tabs.steadiness() < 1000 || is_finer())
+    }
+
     /// The rows in a thousand that have the usual width.
     fn steadiness(&self) -> usize {
         self.rows.iter().filter(|row| row.len() == self.width).count() * 1000 / self.rows.len()
@@ -99,20 +119,22 @@ impl Split {
 }
 
 /// `1,5` on every line is two columns, unless something shows that there is only one: a header or
-/// a number without a comma, the model, or the user.
+/// numbers without a comma, a fraction such as `,05`, or the user.
 fn is_one_column_of_decimal_commas(head: &str, reader: &Reader) -> bool {
     let is_value = |row: &&Record| is_number(row.cell(0)) || is_gap(row.cell(0));
     let rows = first_rows(head, None);
     let body: Vec<&Record> = rows.iter().skip_while(|row| !is_value(row)).collect();
     let header = rows[..rows.len() - body.len()].last();
-    let has_comma = |row: &Record| row.cell(0).contains(',') && !row.has_quotes;
-    let expects_one = reader.expected.as_ref().is_some_and(|expected| {
-        matches!(&expected.columns[..], [(name, _)] if expected.had_header || name == "c1")
-    });
+    let has_comma = |row: &Record| row.cell(0).contains(',');
+    let has_leading_zero =
+        |row: &&Record| row.cell(0).split_once(",0").is_some_and(|(_, rest)| !rest.is_empty());
     let shows_one = match header {
         // A title of several words says nothing about the columns below it.
         Some(header) => !has_comma(header) && header.cell(0).split(' ').count() <= 3,
-        None => expects_one || body.iter().filter(|row| !has_comma(row)).count() > 1,
+        None => {
+            body.iter().any(has_leading_zero)
+                || body.iter().filter(|row| !has_comma(row)).count() > 1
+        }
     };
     !body.is_empty()
         && body.iter().all(is_value)

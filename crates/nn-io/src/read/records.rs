@@ -64,7 +64,11 @@ impl Record {
     /// Whether it starts like a comment, or like the fence around a Markdown block.
     pub fn is_remark(&self) -> bool {
         let first = self.cell(0);
-        first.starts_with(['#', '%']) || first.starts_with("```") || first.starts_with("//")
+        // A spreadsheet's `#N/A` or `#DIV/0!` is a cell.
+        let is_error = || first == "#N/A" || (first.ends_with(['!', '?']) && !first.contains(' '));
+        (first.starts_with(['#', '%']) && !is_error())
+            || first.starts_with("```")
+            || first.starts_with("//")
     }
 
     /// Takes away the `#` that NumPy puts before a header.
@@ -95,6 +99,11 @@ impl Record {
 pub(super) trait Records {
     /// Reads the next record, blank or not; `false` at the end.
     fn next(&mut self, record: &mut Record) -> Result<bool>;
+
+    /// Whether some cells are real numbers with a fraction, which are spelled with a point.
+    fn proves_point(&self) -> bool {
+        false
+    }
 
     /// A note on the source that has not been taken yet.
     fn take_note(&mut self) -> Option<ReadNote>;
@@ -157,7 +166,7 @@ impl<'a> TextRecords<'a> {
 
 fn load(input: &mut Vec<u8>, line: &str) {
     input.clear();
-    input.extend_from_slice(line.trim_end_matches(' ').as_bytes());
+    input.extend_from_slice(line.as_bytes());
     input.push(b'\n');
 }
 
@@ -194,14 +203,16 @@ impl Records for TextRecords<'_> {
 
 /// Adds the first records to `sample`: enough to judge a table by, and few enough to be quick.
 pub(super) fn take_sample(records: &mut dyn Records, sample: &mut Vec<Record>) -> Result<()> {
-    let (mut rows, mut cells) = (0, 0);
+    let (mut rows, mut bytes) = (0, 0);
     let mut record = Record::default();
-    while rows < 200 && (rows < 8 || cells < 20_000) && sample.len() < 10_000 {
+    while rows < 200 && (rows < 12 || bytes < 100_000) && sample.len() < 10_000 {
         if !records.next(&mut record)? {
             break;
         }
-        rows += usize::from(!record.is_blank() && !record.is_remark());
-        cells += record.len();
+        let is_aside = record.text.len() < 1000 && (record.is_blank() || record.is_remark());
+        if !is_aside {
+            (rows, bytes) = (rows + 1, bytes + record.text.len());
+        }
         sample.push(record.clone());
     }
     Ok(())

@@ -7,20 +7,18 @@ pub(super) struct Settler {
     given: Option<Decimal>,
     /// What the file has proved so far.
     marks: Marks,
-    /// A workbook's numbers are stored with points, whatever its text cells show.
-    is_workbook: bool,
-    has_semicolons: bool,
+    /// Whether the file may come from a country where points group thousands.
+    may_be_local: bool,
     /// The columns whose thousands separators have been noted.
     noted: Vec<usize>,
 }
 
 impl Settler {
-    pub fn new(format: &Format, given: Option<Decimal>) -> Self {
+    pub fn new(format: &Format, given: Option<Decimal>, proves_point: bool) -> Self {
         Self {
             given,
-            marks: Marks::default(),
-            is_workbook: matches!(format, Format::Workbook { .. }),
-            has_semicolons: matches!(format, Format::Text { delimiter: Some(';'), .. }),
+            marks: Marks { point: proves_point, comma: false },
+            may_be_local: matches!(format, Format::Text { delimiter: Some(';'), .. }),
             noted: Vec::new(),
         }
     }
@@ -53,19 +51,13 @@ impl Settler {
     fn decimal_of(&self, column: &Cells) -> Option<Decimal> {
         let own = column.marks();
         let Some(mark) = column.ambiguous_mark() else { return own.only() };
-        let is_point = mark == Decimal::Point;
-        if own.only() == Some(mark) || (is_point && self.is_workbook) {
-            Some(mark)
-        } else if self.marks.point && self.marks.comma {
-            (is_point && !own.comma).then_some(mark)
-        } else if self.is_workbook {
-            own.only()
-        } else {
-            // With semicolons, `987` beside `1.234` suggests a country where points group thousands.
-            let has_whole =
-                || (0..column.len()).any(|row| matches!(column.cell(row), Cell::Number(_)));
-            let unproved = (is_point && !(self.has_semicolons && has_whole())).then_some(mark);
-            self.marks.only().or(unproved)
+        if own.only() == Some(mark) {
+            return Some(mark);
         }
+        // Thousands are read only where the whole file agrees. Otherwise a point is taken as the
+        // decimal mark, unless something casts doubt on it, as `987` does beside `1.234`.
+        let has_whole = || (0..column.len()).any(|row| matches!(column.cell(row), Cell::Number(_)));
+        let is_doubtful = own.comma || ((self.may_be_local || self.marks.comma) && has_whole());
+        self.marks.only().or((mark == Decimal::Point && !is_doubtful).then_some(mark))
     }
 }

@@ -48,3 +48,13 @@ pub(super) fn mark_pixels(columns: &mut [Column]) {
         pixels.iter_mut().for_each(|column| column.role = role);
     }
 }
+
+/// Whether these are two columns of whole numbers that could be the halves of `12,5`.
+pub(super) fn could_be_one_column(columns: &[Cells]) -> bool {
+    let [wholes, fractions] = columns else { return false };
+    let is_pair = |row| {
+        let (whole, fraction) = (wholes.cell(row).number(), fractions.cell(row).number());
+        whole.fract() == 0.0 && fraction.fract() == 0.0 && fraction >= 0.0
+    };
+    (0..wholes.len()).all(is_pair)
+}

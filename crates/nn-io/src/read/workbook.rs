@@ -9,7 +9,7 @@ use super::body::{Body, Extent};
 use super::records::{Record, Records};
 use crate::table::cells::spell;
 use crate::table::error::Result;
-use crate::table::names::{by_name, by_number};
+use crate::table::names::NameIndex;
 use crate::{Decimal, Format, Problem, ReadNote, limits};
 
 type Workbook = Xlsx<Cursor<Vec<u8>>>;
@@ -32,8 +32,7 @@ pub(super) fn open(
     let sheet = match &reader.sheet {
         Some(wanted) => {
             let known = workbook.sheet_names();
-            let index = by_name(known.iter().map(String::as_str), wanted);
-            let Some(index) = index.or_else(|| by_number(known.len(), wanted)) else {
+            let Some(index) = NameIndex::new(&known).by_name_or_number(wanted) else {
                 return Err(Problem::NoSheet { name: wanted.clone(), known }.into());
             };
             Sheet::load(&mut workbook, &known[index], decimal)?
@@ -71,6 +70,7 @@ struct Sheet {
     columns: std::ops::Range<u32>,
     next_row: u32,
     has_numbers: bool,
+    has_fractions: bool,
     note: Option<ReadNote>,
 }
 
@@ -113,6 +113,8 @@ impl Sheet {
                 limits::ROWS.check(row)?;
                 sheet.has_numbers |=
                     matches!(cell.get_value(), DataRef::Float(_) | DataRef::Int(_));
+                sheet.has_fractions |=
+                    matches!(cell.get_value(), DataRef::Float(v) if v.fract() != 0.0);
                 sheet.cells.push((row, column, text.into()));
             }
         }
@@ -143,6 +145,10 @@ impl Records for Sheet {
         }
         self.next_row += 1;
         Ok(true)
+    }
+
+    fn proves_point(&self) -> bool {
+        self.has_fractions
     }
 
     fn take_note(&mut self) -> Option<ReadNote> {

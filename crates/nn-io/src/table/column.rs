@@ -42,7 +42,7 @@ pub(crate) enum Role {
     Plain,
     /// It has no name in a header that names others, as the index that pandas and R write.
     Unnamed,
-    /// Part of an array or pattern, so never an id.
+    /// Part of an array or pattern, so neither an id nor a constant to leave out.
     Element,
     Pixel,
     /// Numbers that stand for classes.

@@ -70,6 +70,9 @@ impl Style {
 
     fn midnight(&mut self, text: &str) -> Option<f64> {
         use Part::{Month, Period, Small, Year};
+        if text.len() == 8 && text.bytes().all(|byte| byte.is_ascii_digit()) {
+            return self.midnight(&[&text[..4], &text[4..6], &text[6..]].join("-"));
+        }
         let dotted = text.contains('.');
         let joined = text.contains(['-', '/']);
         let in_order =

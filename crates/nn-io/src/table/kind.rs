@@ -38,9 +38,7 @@ const SAMPLE: usize = 200;
 
 pub(super) fn guess(column: &Column) -> ColumnKind {
     let tally = column.tally();
-    if column.is_pixels() {
-        ColumnKind::Number
-    } else if column.role == Role::Classes {
+    if column.role == Role::Classes {
         ColumnKind::Category
     } else if tally.gaps == column.len() {
         ColumnKind::Empty
@@ -54,17 +52,28 @@ pub(super) fn guess(column: &Column) -> ColumnKind {
 }
 
 fn of_numbers(column: &Column) -> ColumnKind {
+    if matches!(column.role, Role::Element | Role::Pixel) {
+        return ColumnKind::Number;
+    }
     let mut values = column.values();
     let first = values.next();
     if values.all(|value| Some(value) == first) {
         // A 1 or nothing is a tick box, whose gaps are what it says.
         let is_tick_box = first == Some(1.0) && column.gaps() > 0;
         if is_tick_box { ColumnKind::Category } else { ColumnKind::Constant }
-    } else if column.role != Role::Element && numbers_rows(column) {
+    } else if has_compact_dates(column) {
+        ColumnKind::Date
+    } else if numbers_rows(column) {
         ColumnKind::Id
     } else {
         ColumnKind::Number
     }
+}
+
+/// Whether a column that is named as a date has numbers such as `20240131`.
+fn has_compact_dates(column: &Column) -> bool {
+    let is_named = words_of(&column.name).split(' ').any(|word| matches!(word, "date" | "day"));
+    is_named && (0..column.len()).filter_map(|row| column.text(row)).all(|text| is_date(&text))
 }
 
 /// Whether a column of numbers only tells rows apart.

@@ -17,21 +17,37 @@ pub(crate) fn loose(name: &str) -> String {
     kept.flat_map(char::to_lowercase).collect()
 }
 
-/// The column with this very name, or else the only one whose name is loosely the same.
-pub(crate) fn by_name<'a>(
-    names: impl Iterator<Item = &'a str> + Clone,
-    wanted: &str,
-) -> Option<usize> {
-    names.clone().position(|name| name == wanted).or_else(|| {
-        let wanted = loose(wanted);
-        let mut alike = names.enumerate().filter(|(_, name)| loose(name) == wanted);
-        alike.next().filter(|_| alike.next().is_none()).map(|(index, _)| index)
-    })
+/// Finds names quickly, however many there are.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct NameIndex {
+    count: usize,
+    exact: HashMap<String, usize>,
+    /// `None` where several names are loosely the same.
+    loose: HashMap<String, Option<usize>>,
 }
 
-/// The index of the column with this number, counted from 1.
-pub(crate) fn by_number(columns: usize, wanted: &str) -> Option<usize> {
-    trim(wanted).parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < columns)
+impl NameIndex {
+    pub fn new(names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let mut index = Self::default();
+        for name in names {
+            let (name, at) = (name.as_ref(), index.count);
+            index.exact.entry(name.to_owned()).or_insert(at);
+            index.loose.entry(loose(name)).and_modify(|only| *only = None).or_insert(Some(at));
+            index.count += 1;
+        }
+        index
+    }
+
+    /// The position of this very name, or else of the only one that is loosely the same.
+    pub fn by_name(&self, name: &str) -> Option<usize> {
+        self.exact.get(name).copied().or_else(|| *self.loose.get(&loose(name))?)
+    }
+
+    /// As `by_name`, or else by a number from 1.
+    pub fn by_name_or_number(&self, wanted: &str) -> Option<usize> {
+        let by_number = || trim(wanted).parse::<usize>().ok()?.checked_sub(1);
+        self.by_name(wanted).or_else(by_number).filter(|&at| at < self.count)
+    }
 }
 
 /// The name that `wanted` most likely mistypes.

@@ -30,6 +30,8 @@ pub enum ReadNote {
     Renamed { from: String, to: String },
     /// Cells such as `1,234` were read as thousands, since other numbers show the decimal mark.
     Thousands { column: String },
+    /// Every line is like `12,5`, and was read as two numbers.
+    PerhapsDecimalCommas,
     /// The workbook has several sheets with values.
     ChoseSheet { sheet: String, others: Vec<String> },
     /// One-hot outputs became one column of classes, numbered from 0.
@@ -60,6 +62,9 @@ impl fmt::Display for ReadNote {
                 "the header is one name short; took the first column as row names".into()
             }
             Self::MatchedByPosition => "matched the columns to the model's by position".into(),
+            Self::PerhapsDecimalCommas => {
+                "read two columns; if they are one with decimal commas, say so (--decimal)".into()
+            }
             Self::Renamed { from, to } => {
                 format!("a second column is named {}; called it {}", quoted(from), quoted(to))
             }

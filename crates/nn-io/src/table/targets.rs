@@ -1,7 +1,8 @@
 //! Joining inputs to targets that were stored apart from them.
 
+use super::column::Role;
 use super::error::{Problem, Result};
-use super::{Column, ColumnKind, ReadNote, Table, names};
+use super::{Column, ColumnKind, ReadNote, Table};
 
 impl Table {
     /// Appends the columns of `targets`, row for row, and declares them the targets.
@@ -38,7 +39,7 @@ impl Table {
     }
 
     fn check_same_order(&self, id: &Column) -> Result<()> {
-        let Some(own) = names::by_name(self.names(), id.name()) else { return Ok(()) };
+        let Some(own) = self.index().by_name(id.name()) else { return Ok(()) };
         let own = &self.columns[own];
         let differs =
             |&row: &usize| own.number(row) != id.number(row) && own.text(row) != id.text(row);
@@ -58,6 +59,6 @@ fn one_hot_classes(columns: &[Column]) -> Option<Column> {
         (value == 1.0 && high.next().is_none()).then(|| class.to_string())
     };
     let mut classes = Column::words("", (0..first.len()).map_while(class));
-    (classes.role, classes.origin) = (super::column::Role::Classes, first.origin.clone());
+    (classes.role, classes.origin) = (Role::Classes, first.origin.clone());
     (classes.len() == first.len()).then_some(classes)
 }

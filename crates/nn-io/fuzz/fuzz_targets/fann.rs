@@ -1,0 +1,9 @@
+//! FANN training data.
+#![no_main]
+
+#[path = "../../tests/reading/exercise.rs"]
+mod exercise;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    exercise::exercise("t.train", bytes, 0);
+});

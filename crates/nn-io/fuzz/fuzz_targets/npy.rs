@@ -1,0 +1,9 @@
+//! NumPy arrays.
+#![no_main]
+
+#[path = "../../tests/reading/exercise.rs"]
+mod exercise;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    exercise::exercise("t.npy", &[b"\x93NUMPY", bytes].concat(), 0);
+});

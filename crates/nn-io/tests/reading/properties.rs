@@ -1,0 +1,97 @@
+//! No file makes a parser panic, and what is written is read back.
+
+use nn_io::{ColumnType, CsvWriter, Reader};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+use crate::exercise::exercise;
+use crate::formats::idx;
+use crate::{read, read_with};
+
+const PIECES: &[&str] = &[
+    ",",
+    ",",
+    ";",
+    "\t",
+    " ",
+    "\n",
+    "\n",
+    "\n",
+    "\r",
+    "\"",
+    "#",
+    "0",
+    "1",
+    "2",
+    "3",
+    ".",
+    "-",
+    "a",
+    "x",
+    "é",
+    "NA",
+    "inf",
+    "1,234",
+    "1.234",
+    "2024-01-31",
+    "1:05",
+    "Total",
+    "\u{feff}",
+    "\0",
+    "sep=",
+];
+
+fn text() -> impl Strategy<Value = String> {
+    vec(select(PIECES), 0..60).prop_map(|pieces| pieces.concat())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn no_text_panics(text in text(), options in any::<u8>()) {
+        for (name, start) in [("t", ""), ("t.train", "2 2 1\n"), ("t.dat", "2\n1 x\n")] {
+            exercise(name, format!("{start}{text}").as_bytes(), options);
+        }
+    }
+
+    #[test]
+    fn no_bytes_panic(bytes in vec(any::<u8>(), 0..64), element in 8u8..15, sizes in vec(0u32..4, 1..4)) {
+        exercise("t", &idx(element, &sizes, &bytes), 0);
+        for start in [&b""[..], b"\x1f\x8b", b"\xff\xfe", b"\x93NUMPY\x01\0", b"PK\x03\x04", b"P5\n2 "] {
+            exercise("t", &[start, &bytes].concat(), 0);
+        }
+    }
+
+    #[test]
+    fn decimals_equal_the_standard_parser(cells in vec("[-+]?[0-9]{1,10}(\\.[0-9]{1,12})?(e-?[0-9])?", 1..120)) {
+        let table = read(format!("x\n{}", cells.join("\n")));
+        for (row, cell) in cells.iter().enumerate() {
+            prop_assert_eq!(table.columns()[0].number(row).to_bits(), cell.parse::<f64>()?.to_bits());
+        }
+    }
+
+    #[test]
+    fn what_is_written_is_read_back(
+        rows in vec((prop::num::f64::NORMAL, "[a-c][a-c,;\" \t\n#]{0,6}[a-c]"), 1..40),
+    ) {
+        let mut csv = CsvWriter::new(Vec::new());
+        csv.row(["x", "label"])?;
+        for (value, label) in &rows {
+            csv.f64(*value).text(label).end_row()?;
+        }
+        let reader = Reader::new().expect([("x", ColumnType::Number), ("label", ColumnType::Text)], true);
+        let table = read_with(&reader, csv.finish()?);
+        prop_assert_eq!(table.rows(), rows.len());
+        for (row, (value, label)) in rows.iter().enumerate() {
+            prop_assert_eq!(table.columns()[0].number(row), *value);
+            prop_assert_eq!(table.columns()[1].spelling(row), label.as_str());
+        }
+    }
+}
