@@ -5,7 +5,9 @@ use alloc::vec::Vec;
 use nn_activations::Activation;
 use nn_math::{Real, Samples};
 
-use crate::{Error, Feedforward, Network, Neuron, Parameters, Weights, WeightsMut};
+use crate::{
+    Error, Feedforward, Network, Neuron, Parameters, Weights, WeightsMut, metrics::Summary,
+};
 
 /// Neurons that share their inputs and their activation: a perceptron, an Adaline or a Hebbian layer.
 ///
@@ -102,6 +104,27 @@ impl<T: Real> Layer<T> {
     /// The outputs for one sample.
     pub fn predict(&self, input: &[T]) -> Result<Vec<T>, Error> {
         self.0.predict(input)
+    }
+
+    /// The share of the samples' variance that lies along each neuron's weights, beyond what the
+    /// neurons before it explain. For principal components, these are their usual shares.
+    pub fn explained_variance(&self, samples: &Samples<'_, T>) -> Result<Vec<f64>, Error> {
+        Error::check_size("inputs", self.inputs(), samples.columns())?;
+        let weights = self.weights();
+        let mut basis = Samples::from_fn(self.outputs(), self.inputs(), |unit, input| {
+            weights[(unit, input)].widen()
+        });
+        nn_math::orthonormalize(&mut basis);
+        let basis = Samples::from_fn(basis.rows(), basis.columns(), |unit, input| {
+            T::of(basis.row(unit)[input])
+        });
+        let along = Self::new(basis, None, Activation::LINEAR)?
+            .0
+            .predict_all(samples, nn_math::Threads::one())?;
+        let variances =
+            |samples| Summary::of_columns(samples).into_iter().map(|column| column.variance());
+        let total = variances(samples).sum::<f64>().max(f64::MIN_POSITIVE);
+        Ok(variances(&along).map(|variance| variance / total).collect())
     }
 
     /// The layer as a network, which can predict many samples, or one without allocating.

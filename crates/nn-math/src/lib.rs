@@ -8,6 +8,8 @@ extern crate std;
 
 #[cfg(feature = "alloc")]
 mod buffer;
+#[cfg(feature = "alloc")]
+mod cholesky;
 mod error;
 #[cfg(feature = "alloc")]
 mod matrix;
@@ -18,12 +20,16 @@ mod real;
 mod samples;
 pub mod simd;
 #[cfg(feature = "alloc")]
+mod subspace;
+#[cfg(feature = "alloc")]
 mod threads;
 pub mod vector;
 mod view;
 
 #[cfg(feature = "alloc")]
 pub use buffer::Buffer;
+#[cfg(feature = "alloc")]
+pub use cholesky::Cholesky;
 pub use error::Error;
 #[cfg(feature = "alloc")]
 pub use matrix::Matrix;
@@ -33,6 +39,8 @@ pub use random::Random;
 pub use real::Real;
 #[cfg(feature = "alloc")]
 pub use samples::Samples;
+#[cfg(feature = "alloc")]
+pub use subspace::{PrincipalComponents, orthonormalize};
 #[cfg(feature = "alloc")]
 pub use threads::{Split, Threads};
 pub use view::{Order, Shape, View, ViewMut};

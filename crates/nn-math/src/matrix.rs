@@ -30,6 +30,13 @@ impl<T: Real> Matrix<T> {
         copy
     }
 
+    /// a·b, in a new row-major matrix.
+    pub fn product(a: View<'_, T>, b: View<'_, T>) -> Self {
+        let mut result = Self::zeros(a.shape().rows(), b.shape().columns(), Order::RowMajor);
+        crate::product(result.view_mut(), crate::Start::Zero, a, b);
+        result
+    }
+
     /// Takes a new shape, after which the elements are arbitrary. Allocates only to grow.
     #[inline]
     pub fn reshape(&mut self, rows: usize, columns: usize, order: Order) -> ViewMut<'_, T> {

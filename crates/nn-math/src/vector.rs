@@ -18,6 +18,13 @@ kernel! {
         sweep::<V, 1, 0>(isa, [values], [], #[inline(always)] |[y], []| [y * factor]);
     }
 
+    /// `sums ← sums + values`, as far as both go. The compiler vectorises it for each instruction set.
+    pub fn add_widened<T, V>(_isa, sums: &mut [f64], values: &[T]) {
+        for (sum, value) in sums.iter_mut().zip(values) {
+            *sum += value.widen();
+        }
+    }
+
     /// Σ aᵢ·bᵢ. Panics if `b` is shorter.
     pub fn dot<T, V>(isa, a: &[T], b: &[T]) -> T {
         total::<V>(isa, a, b, #[inline(always)] |a, b, sum| a.mul_add(b, sum))

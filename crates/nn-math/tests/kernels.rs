@@ -92,14 +92,8 @@ fn products_are_exact_at_every_small_size() {
     }
 }
 
-fn config(cases: u32) -> ProptestConfig {
-    let longer = std::env::var_os("PROPTEST_CASES").is_some();
-    let usual = ProptestConfig { failure_persistence: None, ..ProptestConfig::default() };
-    if longer { usual } else { ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), ..usual } }
-}
-
 proptest! {
-    #![proptest_config(config(48))]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::with_cases(48) })]
 
     #[test]
     fn products_are_exact_across_cache_blocks(sizes in [1..40usize, 1..140usize, 1..700usize], turn in 0..3usize, variant in 0..48usize) {
@@ -253,4 +247,56 @@ fn samples_refuse_ragged_input() {
     assert_eq!(error, nn_math::Error::RaggedRow { row: 1, expected: 2, found: 1 });
     let samples = Samples::from([[1.0, 2.0], [3.0, f64::NAN]]);
     assert_eq!((samples.find_non_finite(), samples.to_matrix()[(1, 0)]), (Some((1, 1)), 3.0));
+}
+
+#[test]
+fn cholesky_agrees_with_nalgebra() {
+    let random = &mut Random::new(2);
+    let mut cholesky = nn_math::Cholesky::default();
+    for size in [70, 1, 5, 24, 25, 50] {
+        let root = Samples::from_fn(size, size, |_, _| random.normal()).to_matrix();
+        let a = &root * root.transpose();
+        let shifted = &a + nn_math::nalgebra::DMatrix::identity(size, size) * 0.5;
+        let upper =
+            Samples::from_fn(
+                size,
+                size,
+                |row, column| if row <= column { a[(row, column)] } else { f64::NAN },
+            );
+        let mut x: Vec<f64> = (0..size).map(|_| random.normal()).collect();
+        let inverse = shifted.try_inverse().unwrap();
+        let expected = &inverse * nn_math::nalgebra::DVector::from_column_slice(&x);
+        cholesky.solve(upper.view(), 0.5, &mut x).unwrap();
+        assert!(x.iter().zip(&expected).all(|(x, expected)| (x - expected).abs() < 1e-10));
+        assert!(
+            (cholesky.inverse_trace(upper.view(), 0.5).unwrap() - inverse.trace()).abs() < 1e-10
+        );
+        assert!(cholesky.solve(upper.view(), -1e4, &mut x).is_err());
+    }
+}
+
+#[test]
+fn principal_components_agree_with_the_eigenvectors_of_the_covariance() {
+    for columns in [1, 3, 40] {
+        let random = &mut Random::new(3);
+        let samples = Samples::from_fn(300, columns, |_, column| {
+            50.0 + random.normal() * 9.0 / (1 + column) as f64
+        });
+        let found = nn_math::PrincipalComponents::of(&samples, 2).unwrap();
+        let centred = Samples::from_fn(300, columns, |row, column| {
+            samples.row(row)[column] - found.mean[column]
+        })
+        .to_matrix();
+        assert!(centred.row_sum().amax() < 1e-9);
+        let eigen = (centred.transpose() * &centred / 300.0).svd(true, false);
+        assert_eq!(found.variances.len(), columns.min(2));
+        for (index, direction) in found.directions.iter().enumerate() {
+            let cosine = vector::dot(direction, eigen.u.as_ref().unwrap().column(index).as_slice());
+            assert!(
+                (cosine.abs() - 1.0).abs() < 1e-9
+                    && (found.variances[index] - eigen.singular_values[index]).abs() < 1e-8
+            );
+        }
+    }
+    assert!(nn_math::PrincipalComponents::of(&Samples::from([[f32::INFINITY], [1.0]]), 1).is_err());
 }

@@ -90,7 +90,6 @@ fn row_major<T: Real>(
 fn has_whole_vectors<T: Real>(b: &View<'_, T>) -> bool {
     let padded = crate::Shape::padded::<T>(1, b.shape().line_len(), Order::RowMajor);
     (b.shape().lines() - 1) * b.shape().stride() + padded.stride() <= b.values().len()
-        && b.shape().stride() >= padded.stride()
 }
 
 #[cold]
