@@ -57,6 +57,9 @@ pub enum Error {
         /// The network's count.
         found: usize,
     },
+    /// A torus was asked to grow.
+    #[error("a torus cannot grow; use a flat map")]
+    GrowingTorus,
     /// A run was continued with another network or other data than it began with.
     #[error("this run began with a network or data of another shape")]
     OtherRun,

@@ -120,3 +120,11 @@ impl<'a, T: Real> Examples<'a, T> {
         check_size("targets", network.outputs(), self.targets.columns())
     }
 }
+
+/// A rate at which no sample can make a linear unit overshoot: at most 1/‖x‖² for every x.
+/// `bias` is 1 for a layer with biases, whose input is always 1.
+pub(crate) fn stable_rate<T: Real>(inputs: &Samples<'_, T>, bias: f64) -> f64 {
+    let lengths: nn_core::metrics::Summary =
+        inputs.iter().map(|x| vector::dot(x, x).widen() + bias).collect();
+    1.0 / lengths.range().1.max(10.0 * lengths.mean()).max(f64::MIN_POSITIVE)
+}

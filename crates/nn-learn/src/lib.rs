@@ -4,23 +4,42 @@
 extern crate alloc;
 
 mod backprop;
+mod bptt;
+mod delta;
 mod error;
 mod examples;
+mod genetic;
+mod hebb;
+mod jacobian;
+mod kohonen;
+mod levenberg;
 mod loss;
 mod optimizer;
 mod pass;
+mod rprop;
 mod schedule;
+mod sequences;
 mod shards;
+mod storage;
 mod training;
 
 pub use backprop::{Backprop, BackpropRule};
+pub use bptt::{Bptt, BpttRule};
+pub use delta::{Delta, DeltaRule};
 pub use error::Error;
 pub use examples::Examples;
+pub use genetic::{Fitness, Genetic, GeneticRule};
+pub use hebb::{Hebb, HebbRule};
+pub use kohonen::{BatchSums, Kohonen, KohonenRule, Neighborhood, OnlineMap};
+pub use levenberg::{LevenbergMarquardt, LevenbergMarquardtRule, MAX_SECOND_ORDER_WEIGHTS};
 pub use loss::Loss;
 pub use nn_core::{
-    self as networks, Activation, Epoch, Feedforward, History, Layer, Network, Random, Real,
-    Samples, Stop, Threads,
+    self as networks, Activation, Cells, Elman, Epoch, Feedforward, History, Hopfield, Lattice,
+    Layer, Network, Random, Real, Samples, Som, Stop, Threads, nalgebra,
 };
 pub use optimizer::Optimizer;
+pub use rprop::{Rprop, RpropRule};
 pub use schedule::Schedule;
+pub use sequences::{Sequences, Span};
+pub use storage::Storage;
 pub use training::{Goal, Measure, Rule, Run, Trainer, Watch};

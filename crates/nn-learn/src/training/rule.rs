@@ -24,6 +24,7 @@ pub struct Step<'a> {
 pub struct Outcome {
     /// The sum of the rows' losses.
     pub loss: f64,
+    /// 0 from a rule whose error only [`Rule::score`] can tell.
     pub rows: usize,
     /// Whether no later step can help.
     pub settled: bool,
@@ -62,6 +63,10 @@ pub trait Rule<T: Real>: Clone + Sync {
     /// Whether the error rises and falls so much that each epoch must be scored, and the best kept.
     #[doc(hidden)]
     const POCKET: bool = false;
+
+    /// Whether the error may be negative, so that its size says nothing about divergence.
+    #[doc(hidden)]
+    const SIGNED: bool = false;
 
     /// How many items an epoch has.
     #[doc(hidden)]
@@ -120,11 +125,5 @@ pub trait Rule<T: Real>: Clone + Sync {
     #[doc(hidden)]
     fn diverged(&self, epoch: usize) -> Error {
         Error::Diverged { epoch }
-    }
-
-    /// Whether a loss that has grown far beyond the first one means that the run has diverged.
-    #[doc(hidden)]
-    fn lowers_loss(&self) -> bool {
-        true
     }
 }

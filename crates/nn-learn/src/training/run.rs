@@ -210,7 +210,9 @@ impl<T: Real, R: Rule<T>> Run<T, R> {
                 on_step.iter_mut().for_each(|callback| callback(network, next));
                 progress.position += next.len();
                 progress.this_epoch.add(outcome);
-                progress.first_error.get_or_insert_with(|| outcome.mean());
+                if progress.first_error.is_none() && outcome.loss > 0.0 {
+                    progress.first_error = Some(outcome.mean());
+                }
                 if progress.position == items || !outcome.loss.is_finite() {
                     break;
                 }
@@ -250,7 +252,7 @@ impl<T: Real, R: Rule<T>> Run<T, R> {
         let against_goal = trainer.goal.as_ref().map(|goal| (goal, score(data, &goal.measure)));
         let error = match against_goal {
             Some((goal, error)) if R::POCKET || goal.measure == Measure::Loss => error,
-            _ if R::POCKET => score(data, &Measure::Loss),
+            _ if R::POCKET || outcome.rows == 0 => score(data, &Measure::Loss),
             _ => outcome.mean(),
         };
         let epoch = Epoch {
@@ -259,8 +261,7 @@ impl<T: Real, R: Rule<T>> Run<T, R> {
             validation: watch.validation.map(|data| score(data, &Measure::Loss)),
         };
 
-        let hopeless =
-            rule.lowers_loss() && error > HOPELESS * (1.0 + progress.first_error.unwrap_or(0.0));
+        let hopeless = !R::SIGNED && error > HOPELESS * (1.0 + progress.first_error.unwrap_or(0.0));
         if hopeless
             || !(error + outcome.loss).is_finite()
             || !vector::all_finite(network.parameters().padded())

@@ -23,11 +23,11 @@ use crate::{
 #[must_use]
 pub struct Trainer<R> {
     pub(crate) rule: R,
-    pub(super) epochs: usize,
-    pub(super) goal: Option<Goal>,
+    pub(crate) epochs: usize,
+    pub(crate) goal: Option<Goal>,
     pub(super) patience: usize,
     pub(super) shuffle: bool,
-    pub(super) seed: u64,
+    pub(crate) seed: u64,
     pub(super) curve_points: usize,
 }
 
@@ -122,7 +122,9 @@ impl<R> Trainer<R> {
         check_count("the number of epochs", self.epochs)?;
         check_count("the patience", self.patience)?;
         check_count("the batch size", self.rule.batch_size())?;
-        self.goal.iter().try_for_each(|goal| check_not_negative("the goal", goal.limit))?;
+        self.goal.iter().try_for_each(|goal| {
+            check_not_negative("the goal", if R::SIGNED { goal.limit.abs() } else { goal.limit })
+        })?;
         nn_core::Error::check_limit("rows", u32::MAX as usize, R::items(data))?;
         self.rule.check(network, data)
     }

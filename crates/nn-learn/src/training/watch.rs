@@ -17,8 +17,8 @@ pub(super) type OnStep<'w, N> = &'w mut (dyn FnMut(&N, &[u32]) + Send);
 #[must_use]
 pub struct Watch<'w, N, D> {
     pub(super) validation: Option<&'w D>,
-    pub(super) threads: &'w Threads,
-    pub(super) cancel: Option<&'w AtomicBool>,
+    pub(crate) threads: &'w Threads,
+    pub(crate) cancel: Option<&'w AtomicBool>,
     pub(super) on_epoch: Option<OnEpoch<'w, N>>,
     pub(super) on_step: Option<OnStep<'w, N>>,
 }
