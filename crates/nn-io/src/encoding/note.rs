@@ -1,0 +1,82 @@
+//! What was odd about the rows that a model was given.
+
+use std::fmt;
+
+use crate::printable;
+
+/// A kind of cell that a model copes with, but that makes its answer less sure.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Oddity {
+    /// A missing value, for which another stood in.
+    Gap,
+    /// A category that training never saw.
+    Unseen,
+    /// A number that lies beyond the training range by more than half of that range.
+    FarOutside,
+}
+
+const ODDITIES: [Oddity; 3] = [Oddity::Gap, Oddity::Unseen, Oddity::FarOutside];
+
+/// How often a column had an [`Oddity`].
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PredictNote {
+    /// The column's name.
+    pub column: String,
+    /// What was odd.
+    pub oddity: Oddity,
+    /// In how many rows.
+    pub rows: usize,
+}
+
+impl fmt::Display for PredictNote {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let what = match self.oddity {
+            Oddity::Gap => "a gap, which was filled",
+            Oddity::Unseen => {
+                "a category that training never saw, which counts as none of the known ones"
+            }
+            Oddity::FarOutside => {
+                "a value far outside the training range, where predictions are unreliable"
+            }
+        };
+        let rows = if self.rows == 1 { "row has" } else { "rows have" };
+        write!(f, "column \"{}\": {} {rows} {what}", printable(&self.column), self.rows)
+    }
+}
+
+/// Counts of each [`Oddity`], for each input.
+#[derive(Debug, Clone, Default)]
+pub struct Tally(Vec<[usize; ODDITIES.len()]>);
+
+impl Tally {
+    pub(crate) fn new(inputs: usize) -> Self {
+        Self(vec![Default::default(); inputs])
+    }
+
+    #[inline]
+    pub(crate) fn count(&mut self, input: usize, oddity: Oddity) {
+        self.0[input][oddity as usize] += 1;
+    }
+
+    #[cfg(feature = "table")]
+    pub(crate) fn add(&mut self, other: &Self) {
+        self.0
+            .iter_mut()
+            .flatten()
+            .zip(other.0.iter().flatten())
+            .for_each(|(count, more)| *count += more);
+    }
+
+    /// A note for each count that is not zero.
+    pub fn notes(&self, encoding: &super::Encoding) -> Vec<PredictNote> {
+        let counts = encoding.inputs.iter().zip(&self.0).flat_map(|(input, counts)| {
+            ODDITIES.into_iter().zip(*counts).map(move |(oddity, rows)| (input, oddity, rows))
+        });
+        counts
+            .filter(|&(.., rows)| rows > 0)
+            .map(|(input, oddity, rows)| PredictNote { column: input.name.clone(), oddity, rows })
+            .collect()
+    }
+}

@@ -1,0 +1,141 @@
+//! Format 1: what a model file holds, as plain data.
+//!
+//! Released files depend on the order and the names of every field and variant here. A change is a
+//! new format: copy these records, and give the old ones a migration. They are apart from the types
+//! that programs use so that those can change freely, and are read through validating constructors.
+
+mod encoding;
+mod network;
+
+use std::fmt;
+
+use nn_core::{Epoch, History, Real, Stop};
+use serde::{Deserialize, Deserializer, Serialize, de::Visitor};
+
+use encoding::{InputRecord, SourceRecord, TargetsRecord};
+pub(super) use network::NetworkRecord;
+
+use super::{Calibration, Model, SizeTrial, Trained, Training};
+use crate::{Encoding, Error};
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ModelRecord<T> {
+    inputs: Vec<InputRecord>,
+    #[serde(default)]
+    targets: TargetsRecord,
+    network: NetworkRecord<T>,
+    #[serde(default)]
+    source: SourceRecord,
+    #[serde(default)]
+    training: TrainingRecord,
+    #[serde(default)]
+    held_out_errors: Vec<Vec<f64>>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct TrainingRecord {
+    rows: usize,
+    settings: Vec<(Text, Text)>,
+    stop: Option<Text>,
+    /// Epoch, training error, validation error.
+    kept: Option<(usize, f64, Option<f64>)>,
+    curve: Vec<(usize, f64, Option<f64>)>,
+    /// Hidden units, error, standard error.
+    sizes: Vec<(usize, f64, f64)>,
+}
+
+impl<T: Real> ModelRecord<T> {
+    pub(super) fn of(model: &Model, network: &Trained<T>) -> Self {
+        let (encoding, Training { rows, settings, history, sizes }) =
+            (model.encoding(), model.training());
+        let point = |epoch: &Epoch| {
+            (epoch.number, epoch.error, epoch.validation.filter(|error| error.is_finite()))
+        };
+        Self {
+            inputs: encoding.inputs.iter().map(InputRecord::of).collect(),
+            targets: TargetsRecord::of(&encoding.targets),
+            network: NetworkRecord::of(network),
+            source: SourceRecord::of(&encoding.source),
+            training: TrainingRecord {
+                rows: *rows,
+                settings: settings
+                    .iter()
+                    .map(|(name, value)| (Text::of(name), Text::of(value)))
+                    .collect(),
+                stop: history.stop.map(|stop| Text::of(stop.name())),
+                kept: history.kept.as_ref().map(point),
+                curve: history.curve.iter().map(point).collect(),
+                sizes: sizes
+                    .iter()
+                    .map(|size| (size.hidden, size.error, size.standard_error))
+                    .collect(),
+            },
+            held_out_errors: model.calibration().errors().to_vec(),
+        }
+    }
+
+    pub(super) fn restore(self) -> Result<Model, Error> {
+        let inputs = self.inputs.into_iter().map(InputRecord::restore).collect();
+        let encoding =
+            Encoding { inputs, targets: self.targets.restore(), source: self.source.restore() };
+        let TrainingRecord { rows, settings, stop, kept, curve, sizes } = self.training;
+        let epoch = |(number, error, validation)| Epoch { number, error, validation };
+        let stop = stop.and_then(|name| Stop::from_name(&name.0));
+        let training = Training {
+            rows,
+            settings: settings.into_iter().map(|(name, value)| (name.0, value.0)).collect(),
+            history: History {
+                curve: curve.into_iter().map(epoch).collect(),
+                kept: kept.map(epoch),
+                stop,
+            },
+            sizes: sizes
+                .into_iter()
+                .map(|(hidden, error, standard_error)| SizeTrial { hidden, error, standard_error })
+                .collect(),
+        };
+        let calibration = Calibration::new(self.held_out_errors)?;
+        Model::new(encoding, self.network.restore()?)?
+            .with_training(training)
+            .with_calibration(calibration)
+    }
+}
+
+/// A string that is read by borrowing. For a `String`, bincode would first allocate whatever length
+/// the file claims.
+#[derive(Serialize)]
+struct Text(String);
+
+impl Text {
+    fn of(text: impl ToString) -> Self {
+        Self(text.to_string())
+    }
+
+    fn list(texts: &[String]) -> Vec<Self> {
+        texts.iter().map(Self::of).collect()
+    }
+
+    fn strings(texts: Vec<Self>) -> Vec<String> {
+        texts.into_iter().map(|text| text.0).collect()
+    }
+}
+
+impl<'de> Deserialize<'de> for Text {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Copying;
+        impl Visitor<'_> for Copying {
+            type Value = Text;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a string")
+            }
+
+            fn visit_str<E>(self, text: &str) -> Result<Text, E> {
+                Ok(Text::of(text))
+            }
+        }
+        deserializer.deserialize_str(Copying)
+    }
+}
