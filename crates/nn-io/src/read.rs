@@ -2,10 +2,12 @@
 //!
 //! Bytes (`source`) become lines (`lines`) and, once the delimiter is known (`dialect`), records
 //! (`records`). The first records show where the table starts (`layout`), and `body` gathers the
-//! rest into columns. Each other format has a module of its own.
+//! rest into columns, most of it by a fast path (`bulk`).
+//! Each other format has a module of its own.
 
 mod array;
 mod body;
+mod bulk;
 mod dialect;
 mod fann;
 mod headings;
@@ -34,8 +36,8 @@ use lines::Lines;
 use records::TextRecords;
 use source::{Content, Source};
 
-use crate::table::cells::CellRules;
 use crate::table::error::Result;
+use crate::table::meaning::CellRules;
 use crate::{Decimal, Format, Problem, ReadError, Table};
 
 /// Reads tables. What is not set here is found from the file's content and name.
@@ -212,7 +214,7 @@ impl Reader {
         if let Some(expected) = &self.expected {
             headings::name_array(&mut table, expected);
         }
-        Opened::Table(table)
+        Opened::Table(Box::new(table))
     }
 
     /// An option that cannot apply is an error, never ignored.
@@ -231,14 +233,14 @@ impl Reader {
 }
 
 enum Opened<'a> {
-    Table(Table),
+    Table(Box<Table>),
     Rows(Box<Body<'a>>),
 }
 
 impl Opened<'_> {
     fn whole(self) -> Result<Table> {
         let table = match self {
-            Self::Table(table) => table,
+            Self::Table(table) => *table,
             Self::Rows(mut body) => body.read()?,
         };
         if table.rows() == 0 { Err(Problem::NoRows.into()) } else { Ok(table) }
@@ -256,7 +258,7 @@ impl Iterator for Chunks {
 
     fn next(&mut self) -> Option<Self::Item> {
         Some(match self.rest.take()? {
-            Opened::Table(table) => Ok(table),
+            Opened::Table(table) => Ok(*table),
             Opened::Rows(mut body) => {
                 let chunk = body.read().map_err(|error| error.in_file(&self.name));
                 if chunk.is_ok() && body.has_more() {

@@ -8,6 +8,7 @@ pub(crate) mod error;
 mod kind;
 pub mod limits;
 pub(crate) mod matrix;
+pub(crate) mod meaning;
 pub(crate) mod names;
 mod note;
 pub(crate) mod origin;

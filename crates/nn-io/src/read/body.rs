@@ -1,15 +1,18 @@
 //! Gathering the records below the header into columns.
 
+use std::iter::repeat;
 use std::ops::Range;
 
+use super::bulk::Target;
 use super::headings::{Heading, headings};
 use super::layout::Layout;
 use super::records::{Record, Records, take_sample};
 use super::settle::Settler;
 use super::{Reader, tidy};
-use crate::table::cells::{CellRules, Cells};
+use crate::table::cells::Cells;
 use crate::table::column::Data;
 use crate::table::error::Result;
+use crate::table::meaning::CellRules;
 
 use crate::table::origin::Origin;
 use crate::{Column, Format, Problem, ReadNote, Table, limits};
@@ -102,21 +105,31 @@ impl<'a> Body<'a> {
         let mut rows = 0;
         while rows < most_rows && self.has_more() {
             limits::check_shape(rows + 1, width)?;
-            let filled = if let Some(line) = self.empty_rows.next() {
+            if let Some(line) = self.empty_rows.next() {
                 origin.push(rows, line);
-                0
-            } else {
-                origin.push(rows, self.record.line);
-                for (column, cell) in columns.iter_mut().zip(self.record.cells()) {
-                    column.push(cell, &self.rules);
-                }
-                let filled = self.record.len().min(width);
-                self.advance()?;
-                filled
-            };
-            columns[filled..].iter_mut().for_each(|column| column.push("", &self.rules));
+                columns.iter_mut().for_each(|column| column.push("", &self.rules));
+                rows += 1;
+                continue;
+            }
+            origin.push(rows, self.record.line);
+            for (column, cell) in columns.iter_mut().zip(self.record.cells().chain(repeat(""))) {
+                column.push(cell, &self.rules);
+            }
             rows += 1;
+            if self.sample.len() == 0 {
+                origin.push(rows, self.records.next_line());
+                let (rules, header) = (&self.rules, self.layout.header.as_ref());
+                let most_rows = most_rows - rows;
+                rows += self.records.read_many(Target {
+                    columns: &mut columns,
+                    rules,
+                    header,
+                    most_rows,
+                })?;
+            }
+            self.advance()?;
         }
+        limits::check_shape(rows, width)?;
         Ok(self.finish(columns, origin))
     }
 

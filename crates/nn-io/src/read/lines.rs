@@ -7,11 +7,12 @@ use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::{memchr2, memchr2_iter, memrchr};
 
+use super::bulk::{Taken, beside};
 use super::source::Source;
 use crate::table::error::Result;
 use crate::{Problem, ReadNote, limits};
 
-const BLOCK: usize = 1 << 18;
+const BLOCK: usize = 1 << 20;
 /// The first block has at least this many line ends, so that even a wide table can be judged by it.
 const FIRST_LINES: usize = 16;
 
@@ -22,8 +23,9 @@ pub(super) struct Lines<'a> {
     /// Whole lines, of which those before `at` have been given out.
     block: String,
     at: usize,
-    /// The start of the line after the block.
-    partial: Vec<u8>,
+    /// The bytes that have been read past the block.
+    ahead: Vec<u8>,
+    /// Whether the input has no more bytes.
     ended: bool,
     /// The number of the line last given out.
     pub number: usize,
@@ -56,7 +58,7 @@ impl<'a> Lines<'a> {
             encoding: None,
             block: text.to_owned(),
             at: 0,
-            partial: Vec::new(),
+            ahead: Vec::new(),
             ended: true,
             number: 0,
             note: None,
@@ -81,7 +83,7 @@ impl<'a> Lines<'a> {
     /// The next line's number, and its text without the line end.
     #[inline]
     pub fn next(&mut self) -> Result<Option<(usize, &str)>> {
-        if self.at == self.block.len() && !self.ended {
+        if self.at == self.block.len() && !(self.ended && self.ahead.is_empty()) {
             self.fill(1)?;
         }
         let rest = &self.block[self.at..];
@@ -101,14 +103,27 @@ impl<'a> Lines<'a> {
         Ok(Some((self.number, &rest[..length])))
     }
 
+    /// Lets `take` read whole lines from the rest of the block, while more bytes are fetched.
+    pub fn offer(&mut self, take: impl FnOnce(&str) -> Taken + Send) -> Result<Taken> {
+        let (rest, mut taken) = (&self.block[self.at..], Taken::default());
+        let is_due = !self.ended && self.ahead.len() < BLOCK;
+        let fetch = || is_due.then(|| read_block(&mut self.input, &mut self.ahead)).transpose();
+        self.ended |= beside(is_due, || taken = take(rest), fetch)? == Some(true);
+        self.at += taken.bytes;
+        self.number += taken.rows;
+        Ok(taken)
+    }
+
     fn fill(&mut self, wanted_lines: usize) -> Result<()> {
         let mut bytes = std::mem::take(&mut self.block).into_bytes();
         bytes.clear();
-        bytes.append(&mut self.partial);
+        std::mem::swap(&mut bytes, &mut self.ahead);
         self.at = 0;
+        let mut has_block = bytes.len() >= BLOCK;
         let end = loop {
-            bytes.reserve(BLOCK);
-            self.ended = self.input.by_ref().take(BLOCK as u64).read_to_end(&mut bytes)? < BLOCK;
+            if !self.ended && !std::mem::take(&mut has_block) {
+                self.ended = read_block(&mut self.input, &mut bytes)?;
+            }
             if self.ended {
                 break bytes.len();
             }
@@ -121,7 +136,7 @@ impl<'a> Lines<'a> {
                 _ => fits.map_err(|problem| problem.at_line(self.number + 1))?,
             }
         };
-        self.partial.extend(bytes.drain(end..));
+        self.ahead.extend(bytes.drain(end..));
         self.block = self.decode(bytes)?;
         Ok(())
     }
@@ -129,9 +144,10 @@ impl<'a> Lines<'a> {
     fn decode(&mut self, mut bytes: Vec<u8>) -> Result<String> {
         if self.encoding.is_none_or(|encoding| encoding == UTF_8) {
             match String::from_utf8(bytes) {
-                Ok(text) if text.is_ascii() => return Ok(text),
                 Ok(text) => {
-                    self.encoding = Some(UTF_8);
+                    if self.encoding.is_none() && !text.is_ascii() {
+                        self.encoding = Some(UTF_8);
+                    }
                     return Ok(text);
                 }
                 Err(error) => bytes = error.into_bytes(),
@@ -151,4 +167,10 @@ impl<'a> Lines<'a> {
             Problem::BadText(encoding.name()).at_line(self.number + good.count() + 1)
         })
     }
+}
+
+/// Appends a block of `input` to `bytes`, and says whether that was the last.
+fn read_block(input: &mut Source, bytes: &mut Vec<u8>) -> io::Result<bool> {
+    bytes.reserve(BLOCK);
+    Ok(input.take(BLOCK as u64).read_to_end(bytes)? < BLOCK)
 }

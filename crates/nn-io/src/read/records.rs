@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use csv_core::ReadFieldResult;
 
+use super::bulk::{Bulk, Target};
 use super::lines::Lines;
 use crate::table::error::Result;
 use crate::text::trim;
@@ -100,6 +101,14 @@ pub(super) trait Records {
     /// Reads the next record, blank or not; `false` at the end.
     fn next(&mut self, record: &mut Record) -> Result<bool>;
 
+    /// The line on which the next record starts.
+    fn next_line(&self) -> usize;
+
+    /// Adds any number of the next rows straight to `target`, one a line, and says how many.
+    fn read_many(&mut self, _target: Target) -> Result<usize> {
+        Ok(0)
+    }
+
     /// Whether some cells are real numbers with a fraction, which are spelled with a point.
     fn proves_point(&self) -> bool {
         false
@@ -117,18 +126,26 @@ pub(super) struct TextRecords<'a> {
     parser: Option<csv_core::Reader>,
     input: Vec<u8>,
     field: Vec<u8>,
+    bulk: Bulk,
 }
 
 impl<'a> TextRecords<'a> {
     pub fn new(lines: Lines<'a>, delimiter: Option<u8>) -> Self {
         // No UTF-8 text has the byte 0xff.
         let delimiter = delimiter.unwrap_or(0xff);
-        Self { lines, delimiter, parser: None, input: Vec::new(), field: Vec::new() }
+        Self {
+            lines,
+            delimiter,
+            parser: None,
+            input: Vec::new(),
+            field: Vec::new(),
+            bulk: Bulk::default(),
+        }
     }
 
     /// Parses the line in `input`, and more lines for as long as a quote is open.
     fn unquote(&mut self, record: &mut Record) -> Result<()> {
-        let Self { lines, delimiter, parser, input, field } = self;
+        let Self { lines, delimiter, parser, input, field, .. } = self;
         let parser = parser
             .get_or_insert_with(|| csv_core::ReaderBuilder::new().delimiter(*delimiter).build());
         if *delimiter == b' ' {
@@ -194,6 +211,17 @@ impl Records for TextRecords<'_> {
         }
         limits::COLUMNS.check(record.len()).map_err(|problem| problem.at_line(number))?;
         Ok(true)
+    }
+
+    fn next_line(&self) -> usize {
+        self.lines.number + 1
+    }
+
+    fn read_many(&mut self, mut target: Target) -> Result<usize> {
+        if self.delimiter == b' ' || !self.bulk.is_due() {
+            return Ok(0);
+        }
+        Ok(self.lines.offer(|text| self.bulk.read(text, self.delimiter, &mut target))?.rows)
     }
 
     fn take_note(&mut self) -> Option<ReadNote> {

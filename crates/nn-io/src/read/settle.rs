@@ -1,6 +1,7 @@
 //! Deciding what `1,234` means, from the other numbers in its column and file.
 
-use crate::table::cells::{Cell, Cells, Marks};
+use crate::table::cells::Cells;
+use crate::table::meaning::{Cell, Marks};
 use crate::{Decimal, Format, ReadNote};
 
 pub(super) struct Settler {

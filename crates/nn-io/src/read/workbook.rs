@@ -138,13 +138,17 @@ impl Records for Sheet {
         if self.cells.is_empty() {
             return Ok(false);
         }
-        record.reset(self.next_row as usize + 1);
+        record.reset(self.next_line());
         for column in self.columns.clone() {
             let cell = self.cells.pop_if(|cell| (cell.0, cell.1) == (self.next_row, column));
             record.push(cell.as_ref().map_or("", |cell| &cell.2));
         }
         self.next_row += 1;
         Ok(true)
+    }
+
+    fn next_line(&self) -> usize {
+        self.next_row as usize + 1
     }
 
     fn proves_point(&self) -> bool {

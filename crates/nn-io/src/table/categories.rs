@@ -3,8 +3,8 @@
 use foldhash::HashMap;
 use indexmap::IndexMap;
 
-use super::cells::Cell;
 use super::column::Column;
+use super::meaning::Cell;
 use crate::text::vocabulary::{exact_value, folded};
 
 /// The distinct labels of a column, and which one each row has.

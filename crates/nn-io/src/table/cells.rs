@@ -1,93 +1,15 @@
 //! A column that was read from text. It needs no type in advance: each cell is a number or a word.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use indexmap::IndexMap;
 
+use super::meaning::{Cell, CellRules, Marks};
 use super::packed::Packed;
 use crate::text::number::{Reading, read_number};
-use crate::{Decimal, is_gap, parse_number};
-
-/// What a cell means.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Cell {
-    Gap,
-    Number(f64),
-    Word,
-    Infinite,
-    /// `1,234`, while nothing says whether `mark` is the decimal mark.
-    Ambiguous {
-        value: f64,
-        mark: Decimal,
-    },
-}
-
-impl Cell {
-    pub fn of(value: f64) -> Self {
-        match value {
-            _ if value.is_finite() => Self::Number(value),
-            _ if value.is_nan() => Self::Gap,
-            _ => Self::Infinite,
-        }
-    }
-
-    #[inline]
-    pub fn number(self) -> f64 {
-        if let Self::Number(value) = self { value } else { f64::NAN }
-    }
-
-    fn settled(self, decimal: Option<Decimal>) -> Self {
-        match (self, decimal) {
-            (Self::Ambiguous { value, mark }, Some(decimal)) => {
-                Self::Number(if mark == decimal { value } else { (value * 1e3).round() })
-            }
-            _ => self,
-        }
-    }
-}
-
-/// What the user has said about cells.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct CellRules {
-    pub decimal: Option<Decimal>,
-    gap_words: Vec<String>,
-    pub gap_values: Vec<f64>,
-}
-
-impl CellRules {
-    pub fn add_gap(&mut self, marker: &str) {
-        let infinite = || marker.parse().ok().filter(|value: &f64| value.is_infinite());
-        self.gap_words.push(marker.to_owned());
-        self.gap_values.extend(parse_number(marker).or_else(infinite));
-    }
-
-    #[inline]
-    pub fn is_marker(&self, text: &str) -> bool {
-        self.gap_words.iter().any(|marker| marker == text)
-    }
-}
-
-/// The decimal marks that numbers have proved to be in use.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Marks {
-    pub point: bool,
-    pub comma: bool,
-}
-
-impl Marks {
-    fn add(&mut self, mark: Option<Decimal>) {
-        self.point |= mark == Some(Decimal::Point);
-        self.comma |= mark == Some(Decimal::Comma);
-    }
-
-    pub fn only(self) -> Option<Decimal> {
-        (self.point != self.comma).then_some(if self.point {
-            Decimal::Point
-        } else {
-            Decimal::Comma
-        })
-    }
-}
+use crate::text::trim;
+use crate::{Decimal, is_gap};
 
 #[derive(Clone, Debug)]
 enum Store {
@@ -133,12 +55,47 @@ impl Cells {
         if let Store::Packed(cells) = &mut self.store
             && let Some(packed) = Packed::parse(text.as_bytes(), mark)
             && (self.mark.is_some() || !packed.has_mark())
-            && (rules.gap_values.is_empty() || !rules.gap_values.contains(&packed.value()))
-            && !rules.is_marker(text)
+            && (rules.gap_words.is_empty() || !rules.hides(packed, text))
         {
             cells.push(packed);
         } else {
             self.push_unpacked(text, rules);
+        }
+    }
+
+    /// As [`push`](Self::push) on each of these `cells` of `text`, which may be in simple quotes.
+    #[inline]
+    pub fn extend(
+        &mut self,
+        text: &str,
+        mut cells: impl Iterator<Item = Range<usize>>,
+        rules: &CellRules,
+    ) {
+        let bytes = text.as_bytes();
+        loop {
+            // No text has the byte 0xff, so the first cell with a mark takes the long way.
+            let mark = self.mark.map_or(0xff, |_| self.mark_byte());
+            let is_marker = |value: f64| rules.gap_values.contains(&value);
+            let unusual = match &mut self.store {
+                Store::Packed(store) => cells.find(|cell| {
+                    let packed = Packed::parse_within(bytes, cell.clone(), mark);
+                    let usual = packed.filter(|p| {
+                        rules.gap_words.is_empty() || !rules.hides(*p, &text[cell.clone()])
+                    });
+                    usual.map(|packed| store.push(packed)).is_none()
+                }),
+                Store::Wide(store) if self.marks.only() == Some(Decimal::Point) => {
+                    cells.find(|cell| {
+                        let value = fast_float2::parse(&bytes[cell.clone()]).ok();
+                        let usual =
+                            value.filter(|&value: &f64| value.is_finite() && !is_marker(value));
+                        usual.map(|value| store.push(value)).is_none()
+                    })
+                }
+                Store::Wide(_) => cells.next(),
+            };
+            let Some(cell) = unusual else { return };
+            self.push(unquoted(&text[cell]), rules);
         }
     }
 
@@ -317,6 +274,12 @@ impl Cells {
     fn mark_byte(&self) -> u8 {
         if self.mark == Some(Decimal::Comma) { b',' } else { b'.' }
     }
+}
+
+/// A trimmed cell, from one that has no quotes or only a pair around it.
+#[inline]
+pub(crate) fn unquoted(cell: &str) -> &str {
+    trim(cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')).unwrap_or(cell))
 }
 
 #[inline]

@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
-use super::cells::{Cell, CellRules, Cells};
+use super::cells::Cells;
 use super::error::{Problem, Result};
 use super::kind::{self, ColumnKind};
 use super::matrix::{Matrix, Values};
+use super::meaning::{Cell, CellRules};
 use super::origin::Origin;
 use crate::Decimal;
 use crate::text::trim;

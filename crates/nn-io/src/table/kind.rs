@@ -2,9 +2,9 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::cells::Cell;
 use super::column::{Column, Data, Role};
 use super::dates::is_date;
+use super::meaning::Cell;
 use crate::text::number::read_number;
 use crate::text::vocabulary::folded;
 
@@ -78,7 +78,8 @@ fn has_compact_dates(column: &Column) -> bool {
 
 /// Whether a column of numbers only tells rows apart.
 fn numbers_rows(column: &Column) -> bool {
-    if column.values().any(|value| value.fract() != 0.0) {
+    let is_whole = |value: f64| value.fract() == 0.0;
+    if !column.values().take(SAMPLE).all(is_whole) {
         return false;
     }
     let rows = column.len() - column.gaps();
@@ -91,7 +92,13 @@ fn numbers_rows(column: &Column) -> bool {
     };
     let span =
         || column.values().fold(f64::MIN, f64::max) - column.values().fold(f64::MAX, f64::min);
-    named || (rows >= 10 && span() + 1.0 == rows as f64 && distinct(column, rows) == rows)
+    let starts_distinct = || {
+        let mut seen = HashSet::default();
+        column.values().take(10 * SAMPLE).all(|value| seen.insert(value.to_bits()))
+    };
+    let is_consecutive =
+        || starts_distinct() && span() + 1.0 == rows as f64 && distinct(column, rows) == rows;
+    (named || (rows >= 10 && is_consecutive())) && column.values().all(is_whole)
 }
 
 fn of_words(column: &Column, words: &[&str]) -> ColumnKind {

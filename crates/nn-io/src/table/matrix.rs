@@ -1,6 +1,7 @@
 //! Numbers that came as an array, kept in their own type with each row in one piece.
 
-use super::cells::{Cell, spell};
+use super::cells::spell;
+use super::meaning::Cell;
 
 #[derive(Debug)]
 pub(crate) enum Values {

@@ -17,7 +17,7 @@ impl Origin {
         Self { file: Some(file.to_owned()), has_lines, jumps: Vec::new() }
     }
 
-    /// Records the line of the next row.
+    /// Records the line of the next row; rows after it follow line by line. The last word stands.
     pub fn push(&mut self, row: usize, line: usize) {
         if self.jumps.last().is_none_or(|&(from, start)| start + (row - from) != line) {
             self.jumps.push((row, line));

@@ -1,5 +1,7 @@
 //! A cell in four bytes, with both its exact value and its spelling.
 
+use std::ops::Range;
+
 /// A plain decimal number of up to eight digits, or the index of a word.
 ///
 /// From the lowest bit: four for the count of decimals (or `WORD`), one for the sign, and 27 for
@@ -43,9 +45,47 @@ impl Packed {
             _ => return None,
         };
         let is_plain = (whole == 1) | (whole > 1 && text[0] != b'0');
-        (is_plain && digits < 1 << 27).then(|| {
-            Self((digits as u32) << 5 | (u32::from(negative) * NEGATIVE) | decimals as u32)
-        })
+        (is_plain && digits < 1 << 27).then(|| Self::new(negative, digits, decimals))
+    }
+
+    /// As [`parse`](Self::parse) on `text[cell]`, but with eight characters in one register.
+    #[inline]
+    pub fn parse_within(text: &[u8], cell: Range<usize>, mark: u8) -> Option<Self> {
+        const EACH: u64 = 0x0101_0101_0101_0101;
+        let negative = text.get(cell.start) == Some(&b'-');
+        let start = cell.start + usize::from(negative);
+        let length = cell.end.wrapping_sub(start);
+        let (Some(&eight), 1..=8) = (text.get(start..).and_then(<[u8]>::first_chunk), length)
+        else {
+            return Self::parse(&text[cell], mark);
+        };
+        // Digits become their values, and the last one goes to the top byte.
+        let mut values = (u64::from_le_bytes(eight) ^ (EACH * 0x30)) << (64 - 8 * length);
+        let others = (values.wrapping_add(EACH * 0x76) | values) & (EACH * 0x80);
+        let (mut whole, mut decimals) = (length, 0);
+        if others != 0 {
+            let at = others.trailing_zeros() - 7;
+            decimals = 7 - at as usize / 8;
+            whole = length - decimals - 1;
+            let is_mark = others.is_power_of_two() & ((values >> at) as u8 == mark ^ 0x30);
+            if !is_mark | (decimals == 0) | (whole == 0) {
+                return None;
+            }
+            let before = (1 << at) - 1;
+            values = (values & before) << 8 | (values & !before << 8);
+        }
+        if (whole > 1) & (eight[0] == b'0') {
+            return None;
+        }
+        // Neighbours are joined into pairs, fours and the whole.
+        let pairs = (values.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+        let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+        Some(Self::new(negative, fours.wrapping_mul(10_000 << 32 | 1) >> 32, decimals))
+    }
+
+    #[inline]
+    fn new(negative: bool, digits: u64, decimals: usize) -> Self {
+        Self((digits as u32) << 5 | (u32::from(negative) * NEGATIVE) | decimals as u32)
     }
 
     #[inline]

@@ -81,8 +81,8 @@ fn encodings_give_the_same_words() {
 #[test]
 fn windows_text_may_start_late_in_a_file() {
     let file =
-        [b"x,name\n", &b"1,plain\n".repeat(50_000)[..], b"2,cr\xe8me br\xfbl\xe9e\n"].concat();
-    assert_eq!(read(file).columns()[1].spelling(50_000), "crème brûlée");
+        [b"x,name\n", &b"1,plain\n".repeat(150_000)[..], b"2,cr\xe8me br\xfbl\xe9e\n"].concat();
+    assert_eq!(read(file).columns()[1].spelling(150_000), "crème brûlée");
 }
 
 #[test]
@@ -199,7 +199,7 @@ fn refusals_name_line_column_and_cause() {
 
 #[test]
 fn limits_refuse_outsized_text() {
-    let long = |limit: limits::Limit, unit: &str| unit.repeat(limit.most as usize + 300_000);
+    let long = |limit: limits::Limit, unit: &str| unit.repeat(limit.most as usize + (2 << 20));
     let bomb = gzip(&[b' '; 1 << 20]).into_iter().chain(gzip(b"\n")).collect::<Vec<_>>().repeat(40);
     for (file, limit) in [
         (long(limits::COLUMNS, "1,").into_bytes(), limits::COLUMNS),

@@ -47,6 +47,15 @@ fn text() -> impl Strategy<Value = String> {
     vec(select(PIECES), 0..60).prop_map(|pieces| pieces.concat())
 }
 
+fn cell() -> impl Strategy<Value = String> {
+    prop_oneof![
+        4 => "-?[0-9]{0,6}([.,][0-9]{0,5})?",
+        1 => "[-+0-9.,e/:é ]{0,9}",
+        1 => "-?0\\.[0-9]{17}",
+        1 => "\"[a1; ]{0,3}\"",
+    ]
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: RngSeed::Fixed(1),
@@ -59,6 +68,24 @@ proptest! {
         for (name, start) in [("t", ""), ("t.train", "2 2 1\n"), ("t.dat", "2\n1 x\n")] {
             exercise(name, format!("{start}{text}").as_bytes(), options);
         }
+    }
+
+    /// Lines that end in a return alone never take the fast path, which starts after 200 rows.
+    #[test]
+    fn the_fast_path_equals_the_plain_one(
+        rows in vec((vec(cell(), 3), select(&["\n", "\n", "\n", "\r\n", "\n\n", "\n# x;;\n", "\na;b;c\n"][..])), 1..30),
+        copies in select(&[1, 1, 1, 1, 1, 1, 40, 600][..]),
+        first in select(&["1;2;3\n", "1.5;2,5;0.12345678901\n"][..]),
+    ) {
+        let rows: String = rows.iter().map(|(cells, end)| cells.join(";") + end).collect();
+        let file = format!("a;b;c\n{}{}", first.repeat(210), rows.repeat(copies));
+        let seen = |file: String| {
+            let table = Reader::new().missing("9").read_from("t", file.as_bytes()).map_err(|e| e.to_string())?;
+            let cell = |row| table.columns().iter().map(move |c| (c.spelling(row).into_owned(), c.number(row).to_bits()));
+            let rows = (0..table.rows()).map(|row| (table.line(row), cell(row).collect::<Vec<_>>()));
+            Ok::<_, String>((rows.collect::<Vec<_>>(), table.notes().to_vec()))
+        };
+        prop_assert!(seen(file.replace("\r\n", "\n").replace('\n', "\r")) == seen(file));
     }
 
     #[test]
