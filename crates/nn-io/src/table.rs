@@ -7,12 +7,13 @@ pub(crate) mod dates;
 pub(crate) mod error;
 mod kind;
 pub mod limits;
+mod long;
 pub(crate) mod matrix;
 pub(crate) mod meaning;
 pub(crate) mod names;
 mod note;
 pub(crate) mod origin;
-mod packed;
+pub(crate) mod packed;
 mod targets;
 mod writer;
 

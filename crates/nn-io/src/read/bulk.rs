@@ -1,8 +1,8 @@
 //! The fast path: a run of plain lines at once, with threads if there are any.
 //!
 //! A plain line has exactly one cell for each column, quotes only around whole cells, and is
-//! surely data. First the ends of all cells are found, piece by piece; then each column takes its
-//! own. No column depends on another, so threads cannot change the result. The first line that is
+//! surely data. First the cells are found and short numbers read, piece by piece; then each column
+//! takes its own. No column depends on another, so threads cannot change the result. The first line that is
 //! not plain is left to the record-by-record reader.
 
 use std::ops::Range;
@@ -12,9 +12,11 @@ use fearless_simd::{Level, dispatch, u8x64};
 use memchr::{memchr, memchr_iter};
 
 use super::records::Record;
-use crate::limits;
-use crate::table::cells::{Cells, unquoted};
+use crate::table::cells::Cells;
+use crate::table::cells::runs::unquoted;
 use crate::table::meaning::CellRules;
+use crate::table::packed::Packed;
+use crate::{Decimal, limits};
 
 /// Bytes in a piece, which stays in the cache while its columns are read.
 const PIECE: usize = 1 << 15;
@@ -57,7 +59,17 @@ impl Bulk {
         let count = self.cut(text, line.saturating_mul(target.most_rows));
         let pieces = &mut self.pieces[..count];
         let is_large = count > 2;
-        for_each(pieces, is_large, |_, piece| piece.scan(text, delimiter, width, header));
+        let marks = target.columns.iter().filter_map(Cells::packing);
+        let mark = marks.max_by_key(|&mark| mark == Decimal::Comma);
+        for_each(pieces, is_large, |_, piece| {
+            let text = &text[piece.span.clone()];
+            piece.scan(text, delimiter, width, header);
+            piece.packed.resize(piece.rows * width, Packed::UNKNOWN);
+            match mark {
+                Some(mark) => dispatch!(Level::new(), _simd => piece.pack(text, mark.byte())),
+                None => piece.packed.fill(Packed::UNKNOWN),
+            }
+        });
 
         let (mut taken, mut used, mut is_plain) = (Taken::default(), 0, true);
         while used < count && is_plain && taken.rows < target.most_rows {
@@ -69,14 +81,16 @@ impl Bulk {
             used += 1;
         }
         let pieces = &pieces[..used];
-        let group = width.div_ceil(threads(is_large));
+        let group = width.div_ceil(2 * threads(is_large));
         let mut groups: Vec<&mut [Cells]> = target.columns.chunks_mut(group).collect();
         for_each(&mut groups, is_large, |index, columns| {
             for piece in pieces {
                 let text = &text[piece.span.clone()];
                 for (column, cells) in (index * group..).zip(columns.iter_mut()) {
-                    let rows = (0..piece.rows).map(|row| piece.cell(text, row * width + column));
-                    cells.extend(text, rows, rules);
+                    let packed =
+                        piece.packed.chunks_exact(width).take(piece.rows).map(|row| row[column]);
+                    let cell = |row| piece.cell(text, row * width + column);
+                    cells.extend(packed, mark.unwrap_or(Decimal::Point), text, cell, rules);
                 }
             }
         });
@@ -109,6 +123,8 @@ struct Piece {
     span: Range<usize>,
     /// Where each cell starts, and then where the next would.
     starts: Vec<u32>,
+    /// The cells that are short numbers, row after row.
+    packed: Vec<Packed>,
     /// The number of plain lines at its start.
     rows: usize,
     has_returns: bool,
@@ -116,7 +132,6 @@ struct Piece {
 
 impl Piece {
     fn scan(&mut self, text: &str, delimiter: u8, width: usize, header: Option<&Record>) {
-        let text = &text[self.span.clone()];
         let bytes = text.as_bytes();
         let starts = &mut self.starts;
         let count = dispatch!(Level::new(), simd => find_starts(simd, starts, bytes, delimiter));
@@ -137,16 +152,42 @@ impl Piece {
         self.rows = memchr_iter(b'\n', bytes).enumerate().take_while(is_plain).count();
     }
 
+    #[inline(always)]
+    fn pack(&mut self, text: &str, mark: u8) {
+        const BATCH: usize = 64;
+        let bytes = text.as_bytes();
+        let (mut ends, mut lengths, mut firsts) = ([0; BATCH], [0; BATCH], [0; BATCH]);
+        for (batch, packed) in self.packed.chunks_mut(BATCH).enumerate() {
+            let bounds = self.starts[batch * BATCH..].windows(2).take(packed.len());
+            for (at, bounds) in (0..BATCH).zip(bounds) {
+                let cell = span(bytes, bounds, self.has_returns);
+                // Without eight bytes before its end, a cell is all zero bytes and so no number.
+                let eight = bytes.get(..cell.end).and_then(<[u8]>::last_chunk);
+                ends[at] = eight.map_or(0, |eight| u64::from_le_bytes(*eight));
+                lengths[at] = cell.end.wrapping_sub(cell.start) as u64;
+                firsts[at] = u64::from(bytes[cell.start]);
+            }
+            for (at, packed) in (0..BATCH).zip(packed) {
+                *packed = Packed::parse_short(ends[at], lengths[at], firsts[at], mark);
+            }
+        }
+    }
+
     #[inline]
     fn cell(&self, text: &str, index: usize) -> Range<usize> {
-        let (start, end) = (self.starts[index] as usize, self.starts[index + 1] as usize - 1);
-        let has_return = self.has_returns && end > start && text.as_bytes()[end - 1] == b'\r';
-        start..end - usize::from(has_return)
+        span(text.as_bytes(), &self.starts[index..index + 2], self.has_returns)
     }
 
     fn bytes(&self, width: usize) -> usize {
         self.starts[self.rows * width] as usize
     }
+}
+
+/// The cell between two starts, without the delimiter or line end.
+#[inline(always)]
+fn span(bytes: &[u8], starts: &[u32], has_returns: bool) -> Range<usize> {
+    let (start, end) = (starts[0] as usize, starts[1] as usize - 1);
+    start..end - usize::from(has_returns && end > start && bytes[end - 1] == b'\r')
 }
 
 /// Lists position 0 and those after each delimiter and newline, and gives their number.

@@ -12,7 +12,9 @@ use super::source::Source;
 use crate::table::error::Result;
 use crate::{Problem, ReadNote, limits};
 
-const BLOCK: usize = 1 << 20;
+/// Bytes read at a time: few at first, for a quick start, then enough to share among threads.
+const FIRST_BLOCK: usize = 1 << 17;
+const BLOCK: usize = 1 << 21;
 /// The first block has at least this many line ends, so that even a wide table can be judged by it.
 const FIRST_LINES: usize = 16;
 
@@ -107,7 +109,8 @@ impl<'a> Lines<'a> {
     pub fn offer(&mut self, take: impl FnOnce(&str) -> Taken + Send) -> Result<Taken> {
         let (rest, mut taken) = (&self.block[self.at..], Taken::default());
         let is_due = !self.ended && self.ahead.len() < BLOCK;
-        let fetch = || is_due.then(|| read_block(&mut self.input, &mut self.ahead)).transpose();
+        let fetch =
+            || is_due.then(|| read_block(&mut self.input, &mut self.ahead, BLOCK)).transpose();
         self.ended |= beside(is_due, || taken = take(rest), fetch)? == Some(true);
         self.at += taken.bytes;
         self.number += taken.rows;
@@ -122,7 +125,8 @@ impl<'a> Lines<'a> {
         let mut has_block = bytes.len() >= BLOCK;
         let end = loop {
             if !self.ended && !std::mem::take(&mut has_block) {
-                self.ended = read_block(&mut self.input, &mut bytes)?;
+                let size = if self.number == 0 { FIRST_BLOCK } else { BLOCK };
+                self.ended = read_block(&mut self.input, &mut bytes, size)?;
             }
             if self.ended {
                 break bytes.len();
@@ -170,7 +174,7 @@ impl<'a> Lines<'a> {
 }
 
 /// Appends a block of `input` to `bytes`, and says whether that was the last.
-fn read_block(input: &mut Source, bytes: &mut Vec<u8>) -> io::Result<bool> {
-    bytes.reserve(BLOCK);
-    Ok(input.take(BLOCK as u64).read_to_end(bytes)? < BLOCK)
+fn read_block(input: &mut Source, bytes: &mut Vec<u8>, size: usize) -> io::Result<bool> {
+    bytes.reserve(size);
+    Ok(input.take(size as u64).read_to_end(bytes)? < size)
 }

@@ -1,14 +1,15 @@
 //! A column that was read from text. It needs no type in advance: each cell is a number or a word.
 
+pub(crate) mod runs;
+
 use std::borrow::Cow;
-use std::ops::Range;
 
 use indexmap::IndexMap;
 
 use super::meaning::{Cell, CellRules, Marks};
 use super::packed::Packed;
 use crate::text::number::{Reading, read_number};
-use crate::text::trim;
+
 use crate::{Decimal, is_gap};
 
 #[derive(Clone, Debug)]
@@ -55,47 +56,11 @@ impl Cells {
         if let Store::Packed(cells) = &mut self.store
             && let Some(packed) = Packed::parse(text.as_bytes(), mark)
             && (self.mark.is_some() || !packed.has_mark())
-            && (rules.gap_words.is_empty() || !rules.hides(packed, text))
+            && !rules.hides(packed, text)
         {
             cells.push(packed);
         } else {
             self.push_unpacked(text, rules);
-        }
-    }
-
-    /// As [`push`](Self::push) on each of these `cells` of `text`, which may be in simple quotes.
-    #[inline]
-    pub fn extend(
-        &mut self,
-        text: &str,
-        mut cells: impl Iterator<Item = Range<usize>>,
-        rules: &CellRules,
-    ) {
-        let bytes = text.as_bytes();
-        loop {
-            // No text has the byte 0xff, so the first cell with a mark takes the long way.
-            let mark = self.mark.map_or(0xff, |_| self.mark_byte());
-            let is_marker = |value: f64| rules.gap_values.contains(&value);
-            let unusual = match &mut self.store {
-                Store::Packed(store) => cells.find(|cell| {
-                    let packed = Packed::parse_within(bytes, cell.clone(), mark);
-                    let usual = packed.filter(|p| {
-                        rules.gap_words.is_empty() || !rules.hides(*p, &text[cell.clone()])
-                    });
-                    usual.map(|packed| store.push(packed)).is_none()
-                }),
-                Store::Wide(store) if self.marks.only() == Some(Decimal::Point) => {
-                    cells.find(|cell| {
-                        let value = fast_float2::parse(&bytes[cell.clone()]).ok();
-                        let usual =
-                            value.filter(|&value: &f64| value.is_finite() && !is_marker(value));
-                        usual.map(|value| store.push(value)).is_none()
-                    })
-                }
-                Store::Wide(_) => cells.next(),
-            };
-            let Some(cell) = unusual else { return };
-            self.push(unquoted(&text[cell]), rules);
         }
     }
 
@@ -152,6 +117,9 @@ impl Cells {
         match cell {
             // `-999.000` is a marker too, if it is not a million.
             Cell::Ambiguous { value, .. } if rules.gap_values.contains(&value) => Cell::Gap,
+            Cell::Ambiguous { value, mark } if is_wide && self.marks.has(mark) => {
+                Cell::Number(value)
+            }
             _ => cell.settled(rules.decimal.or(self.marks.only().filter(|_| is_wide))),
         }
     }
@@ -272,14 +240,8 @@ impl Cells {
 
     #[inline]
     fn mark_byte(&self) -> u8 {
-        if self.mark == Some(Decimal::Comma) { b',' } else { b'.' }
+        self.mark.unwrap_or(Decimal::Point).byte()
     }
-}
-
-/// A trimmed cell, from one that has no quotes or only a pair around it.
-#[inline]
-pub(crate) fn unquoted(cell: &str) -> &str {
-    trim(cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')).unwrap_or(cell))
 }
 
 #[inline]

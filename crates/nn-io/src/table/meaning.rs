@@ -56,8 +56,11 @@ impl CellRules {
         self.gap_values.extend(parse_number(marker).or_else(infinite));
     }
 
+    /// Whether a number is one of the user's gaps.
+    #[inline]
     pub(super) fn hides(&self, number: Packed, text: &str) -> bool {
-        self.gap_values.contains(&number.value()) || self.is_marker(text)
+        !self.gap_words.is_empty()
+            && (self.gap_values.contains(&number.value()) || self.is_marker(text))
     }
 
     pub fn is_marker(&self, text: &str) -> bool {
@@ -76,6 +79,10 @@ impl Marks {
     pub(super) fn add(&mut self, mark: Option<Decimal>) {
         self.point |= mark == Some(Decimal::Point);
         self.comma |= mark == Some(Decimal::Comma);
+    }
+
+    pub(super) fn has(self, mark: Decimal) -> bool {
+        if mark == Decimal::Point { self.point } else { self.comma }
     }
 
     pub fn only(self) -> Option<Decimal> {

@@ -1,21 +1,47 @@
 //! A cell in four bytes, with both its exact value and its spelling.
 
-use std::ops::Range;
-
 /// A plain decimal number of up to eight digits, or the index of a word.
 ///
 /// From the lowest bit: four for the count of decimals (or `WORD`), one for the sign, and 27 for
 /// the digits. Digits and powers of ten are exact in `f64`, so their quotient is the correctly
 /// rounded value.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Packed(pub u32);
+pub(crate) struct Packed(pub u32);
 
 const WORD: u32 = 15;
 const NEGATIVE: u32 = 16;
-const POWERS_OF_TEN: [f64; 16] =
-    [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, f64::NAN];
+/// All those that `f64` holds exactly.
+pub(super) const POWERS_OF_TEN: [f64; 23] = [
+    1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16,
+    1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
+];
+/// A one in each byte.
+const EACH: u64 = 0x0101_0101_0101_0101;
+
+/// Eight characters, with each digit turned into its value.
+#[inline(always)]
+pub(super) fn digit_values(characters: u64) -> u64 {
+    characters ^ (EACH * 0x30)
+}
+
+/// A one in each byte that is not the value of a digit, and perhaps in the byte after it.
+#[inline(always)]
+pub(super) fn non_digits(values: u64) -> u64 {
+    (values.wrapping_add(EACH * 0x76) | values) >> 7 & EACH
+}
+
+/// The number whose eight digits are these bytes: neighbours join into pairs, fours and the whole.
+#[inline(always)]
+pub(super) fn join_digits(values: u64) -> u64 {
+    let pairs = (values.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+    fours.wrapping_mul(10_000 << 32 | 1) >> 32
+}
 
 impl Packed {
+    /// A cell that has yet to be read in full.
+    pub const UNKNOWN: Self = Self(u32::MAX);
+
     pub fn from_word(index: usize) -> Self {
         Self((index as u32) << 4 | WORD)
     }
@@ -48,42 +74,35 @@ impl Packed {
         (is_plain && digits < 1 << 27).then(|| Self::new(negative, digits, decimals))
     }
 
-    /// As [`parse`](Self::parse) on `text[cell]`, but with eight characters in one register.
-    #[inline]
-    pub fn parse_within(text: &[u8], cell: Range<usize>, mark: u8) -> Option<Self> {
-        const EACH: u64 = 0x0101_0101_0101_0101;
-        let negative = text.get(cell.start) == Some(&b'-');
-        let start = cell.start + usize::from(negative);
-        let length = cell.end.wrapping_sub(start);
-        let (Some(&eight), 1..=8) = (text.get(start..).and_then(<[u8]>::first_chunk), length)
-        else {
-            return Self::parse(&text[cell], mark);
-        };
-        // Digits become their values, and the last one goes to the top byte.
-        let mut values = (u64::from_le_bytes(eight) ^ (EACH * 0x30)) << (64 - 8 * length);
-        let others = (values.wrapping_add(EACH * 0x76) | values) & (EACH * 0x80);
-        let (mut whole, mut decimals) = (length, 0);
-        if others != 0 {
-            let at = others.trailing_zeros() - 7;
-            decimals = 7 - at as usize / 8;
-            whole = length - decimals - 1;
-            let is_mark = others.is_power_of_two() & ((values >> at) as u8 == mark ^ 0x30);
-            if !is_mark | (decimals == 0) | (whole == 0) {
-                return None;
-            }
-            let before = (1 << at) - 1;
-            values = (values & before) << 8 | (values & !before << 8);
-        }
-        if (whole > 1) & (eight[0] == b'0') {
-            return None;
-        }
-        // Neighbours are joined into pairs, fours and the whole.
-        let pairs = (values.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
-        let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-        Some(Self::new(negative, fours.wrapping_mul(10_000 << 32 | 1) >> 32, decimals))
+    /// As [`parse`](Self::parse) for a cell of up to eight characters after its sign, and
+    /// [`UNKNOWN`](Self::UNKNOWN) for any other. It takes the eight bytes that end with the cell,
+    /// and has no branch, so that a loop over it compiles to SIMD.
+    #[inline(always)]
+    pub fn parse_short(last_eight: u64, length: u64, first: u64, mark: u8) -> Self {
+        let negative = first == u64::from(b'-');
+        let length = length.wrapping_sub(u64::from(negative));
+        let shift = length.wrapping_neg().wrapping_mul(8) % 64;
+        // Masks of bytes: the cell, its first character, its mark, and what is before and after.
+        let (cell, lead) = (u64::MAX << shift, 0xff << shift);
+        let values = digit_values(last_eight) & cell;
+        let others = non_digits(values);
+        let before = others.wrapping_sub(1);
+        let at_mark = (others << 8).wrapping_sub(others);
+        let after = !(before | at_mark);
+        let is_plain = (length.wrapping_sub(1) < 8)
+            & (others & before == 0)
+            & ((values ^ (EACH * u64::from(mark ^ 0x30))) & at_mark == 0)
+            & ((others == 0) | (after != 0))
+            & (cell & before != 0)
+            & ((cell & before == lead) | (values & lead != 0));
+
+        let closed_up = (values & before) << 8 | values & after;
+        let digits = join_digits(if others == 0 { values } else { closed_up });
+        let decimals = (after & EACH).wrapping_mul(EACH) >> 56;
+        if is_plain { Self::new(negative, digits, decimals as usize) } else { Self::UNKNOWN }
     }
 
-    #[inline]
+    #[inline(always)]
     fn new(negative: bool, digits: u64, decimals: usize) -> Self {
         Self((digits as u32) << 5 | (u32::from(negative) * NEGATIVE) | decimals as u32)
     }
@@ -97,6 +116,12 @@ impl Packed {
     pub fn value(self) -> f64 {
         let magnitude = f64::from(self.0 >> 5) / POWERS_OF_TEN[(self.0 & 15) as usize];
         f64::from_bits(magnitude.to_bits() | u64::from(self.0 & NEGATIVE) << 59)
+    }
+
+    /// Whether it is a number without a mark.
+    #[inline]
+    pub fn is_whole(self) -> bool {
+        self.0 & 15 == 0
     }
 
     /// Whether it is a number with a mark in it.

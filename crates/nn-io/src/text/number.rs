@@ -20,6 +20,13 @@ impl Decimal {
         }
     }
 
+    pub(crate) fn byte(self) -> u8 {
+        match self {
+            Self::Point => b'.',
+            Self::Comma => b',',
+        }
+    }
+
     fn other(self) -> Self {
         match self {
             Self::Point => Self::Comma,
@@ -68,8 +75,7 @@ const SIGNS: [char; 3] = ['-', '+', '\u{2212}'];
 /// The reading of a number with no separator but, perhaps, one `mark`.
 fn with_mark(cell: &str, value: f64, mark: Option<Decimal>) -> Reading {
     let could_be_thousands = |mark: Decimal| {
-        let separator = if mark == Decimal::Point { '.' } else { ',' };
-        cell.len() <= 10 && is_grouped(cell.trim_start_matches(SIGNS), separator)
+        cell.len() <= 10 && is_grouped(cell.trim_start_matches(SIGNS), mark.byte().into())
     };
     match mark {
         Some(mark) if could_be_thousands(mark) => Reading::Either { value, mark },

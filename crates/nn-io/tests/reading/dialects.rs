@@ -199,7 +199,7 @@ fn refusals_name_line_column_and_cause() {
 
 #[test]
 fn limits_refuse_outsized_text() {
-    let long = |limit: limits::Limit, unit: &str| unit.repeat(limit.most as usize + (2 << 20));
+    let long = |limit: limits::Limit, unit: &str| unit.repeat(limit.most as usize + (3 << 20));
     let bomb = gzip(&[b' '; 1 << 20]).into_iter().chain(gzip(b"\n")).collect::<Vec<_>>().repeat(40);
     for (file, limit) in [
         (long(limits::COLUMNS, "1,").into_bytes(), limits::COLUMNS),

@@ -56,6 +56,25 @@ fn cell() -> impl Strategy<Value = String> {
     ]
 }
 
+fn long_number() -> impl Strategy<Value = String> {
+    prop_oneof![
+        "-?[0-9]{0,9}\\.0{0,6}[0-9]{1,20}(e[-+][0-2][0-9])?",
+        "-?[0-9]{1,21}|-?0\\.0{1,9}|9{1,8}\\.9{10,19}",
+        (-1e3..1e3f64).prop_map(|value| format!("{value}")),
+        // Halfway between two doubles, and next to that.
+        (1u64 << 53..1 << 54, 0..3usize).prop_map(|(whole, tail)| {
+            let digits = (whole | 1).to_string();
+            format!(
+                "{}.{}{}e+{}",
+                &digits[..1],
+                &digits[1..],
+                ["", "000", "001"][tail],
+                digits.len() - 1
+            )
+        }),
+    ]
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: RngSeed::Fixed(1),
@@ -101,6 +120,14 @@ proptest! {
         let table = read(format!("x\n{}", cells.join("\n")));
         for (row, cell) in cells.iter().enumerate() {
             prop_assert_eq!(table.columns()[0].number(row).to_bits(), cell.parse::<f64>()?.to_bits());
+        }
+    }
+
+    #[test]
+    fn long_numbers_are_rounded_correctly(cells in vec(long_number(), 1..100)) {
+        let table = read(format!("x\n{}{}\n", "0.12345678901\n".repeat(210), cells.join("\n")));
+        for (row, cell) in (210..).zip(&cells) {
+            prop_assert_eq!(table.columns()[0].number(row).to_bits(), cell.parse::<f64>()?.to_bits(), "{}", cell);
         }
     }
 
