@@ -23,8 +23,13 @@ pub(super) fn delimiter(head: &str, reader: &Reader) -> Result<Option<u8>, Probl
     }
     let mut splits: Vec<Split> = b"\t;,| ".iter().filter_map(|&d| Split::by(d, head)).collect();
 
-    let commas_are_decimal = splits.iter().any(|split| split.explains_commas(reader))
-        || is_one_column_of_decimal_commas(head, reader);
+    // Words have spaces too, so spaces must do at least as well as commas to displace them.
+    let by_commas = splits.iter().find(|split| split.delimiter == b',').map(Split::steadiness);
+    let is_rival =
+        |split: &&Split| split.delimiter != b' ' || Some(split.steadiness()) >= by_commas;
+    let commas_are_decimal =
+        splits.iter().filter(is_rival).any(|split| split.explains_commas(reader))
+            || is_one_column_of_decimal_commas(head, reader);
     if commas_are_decimal {
         splits.retain(|split| split.delimiter != b',');
     }
@@ -37,8 +42,9 @@ pub(super) fn delimiter(head: &str, reader: &Reader) -> Result<Option<u8>, Probl
     if splits.iter().any(|split| split.delimiter != b' ') {
         splits.retain(|split| split.delimiter != b' ');
     }
-    let steadiest = splits.iter().map(Split::steadiness).max().unwrap_or(0);
-    splits.retain(|split| split.steadiness() == steadiest);
+    let merit = |split: &Split| (split.steadiness(), split.numbers() > 0);
+    let best = splits.iter().map(merit).max();
+    splits.retain(|split| Some(merit(split)) == best);
 
     let candidates: Vec<u8> = splits.iter().map(|split| split.delimiter).collect();
     let sniffed = (candidates.len() > 1).then(|| sniff(head)).flatten();
@@ -87,17 +93,21 @@ impl Split {
     fn is_aligned(&self) -> bool {
         let rows = self.rows.iter().filter(|row| row.len() > 1);
         let with_number = rows.clone().filter(|row| row.cells().any(is_number)).count();
-        let is_even = self.rows.len() > 2 && self.rows.iter().all(|row| row.len() == self.width);
+        let is_even = self.width > 2
+            && self.rows.len() > 2
+            && self.rows.iter().all(|row| row.len() == self.width);
         with_number * 2 >= rows.count() || is_even
     }
 
     /// Whether tabs only help to align the columns, so that one tab is not one cell.
     fn improves_on(&self, tabs: &Self) -> bool {
-        let numbers = |split: &Self| {
-            split.rows.last().map_or(0, |row| row.cells().filter(|cell| is_number(cell)).count())
-        };
-        let is_finer = || numbers(self) >= 3 * numbers(tabs).max(1);
+        let is_finer = || self.numbers() >= 3 * tabs.numbers().max(1);
         self.steadiness() == 1000 && (tabs.steadiness() < 1000 || is_finer())
+    }
+
+    /// How many cells of the last row are numbers.
+    fn numbers(&self) -> usize {
+        self.rows.last().map_or(0, |row| row.cells().filter(|cell| is_number(cell)).count())
     }
 
     /// The rows in a thousand that have the usual width.

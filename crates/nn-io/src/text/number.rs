@@ -99,7 +99,8 @@ fn read_local_number(cell: &str) -> Option<Reading> {
     let is_separator =
         |c: char| matches!(c, '.' | ',' | ' ' | '\'' | '’' | '\u{a0}' | '\u{2009}' | '\u{202f}');
     let unsigned = cell.strip_prefix(SIGNS).unwrap_or(cell);
-    if !unsigned.starts_with(|c: char| c.is_ascii_digit() || c == ',' || c == '.') {
+    // A comma at either end belongs to a list, as in `1, 2`.
+    if !unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.') || cell.ends_with(',') {
         return None;
     }
     let last = unsigned.chars().rfind(|&c| is_separator(c));

@@ -133,8 +133,19 @@ fn a_single_column_stays_one() {
 }
 
 #[test]
+fn spaces_beside_commas_do_not_make_decimals() {
+    assert_reads(&[
+        ("x, y\n1, 2\n3, 4\n", "x: 1 3 | y: 2 4"),
+        ("1 ,2\n3 ,4\n", "c1: 1 3 | c2: 2 4"),
+        ("room,x\nLab 1,5\nLab 2,7\n", "room: Lab 1 Lab 2 | x: 5 7"),
+        ("Lee, A;1\nRay, B;2\n", "c1: Lee, A Ray, B | c2: 1 2"),
+        ("full name\nAnn Lee\nBob Ray\n", "full name: Ann Lee Bob Ray"),
+    ]);
+}
+
+#[test]
 fn the_sniffer_chooses_between_steady_delimiters() {
-    assert_reads(&[("a;b,c,d\nx;y,1,2\nz;w,3,4\n", "a;b: x;y z;w | c: 1 3 | d: 2 4")]);
+    assert_reads(&[("a;b,c,d\nx;y,p,q\nz;w,r,s\n", "a;b: x;y z;w | c: p r | d: q s")]);
     let table = read_with(&Reader::new().delimiter(':'), "a,b:c\n1:2\n");
     assert_eq!(contents(&table), "a,b: 1 | c: 2");
 }
