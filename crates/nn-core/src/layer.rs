@@ -146,6 +146,12 @@ impl<T: Real> Network<T> for Layer<T> {
     }
 }
 
+impl<T: Real> AsRef<Feedforward<T>> for Layer<T> {
+    fn as_ref(&self) -> &Feedforward<T> {
+        &self.0
+    }
+}
+
 impl<T: Real> From<Layer<T>> for Feedforward<T> {
     fn from(layer: Layer<T>) -> Self {
         layer.0

@@ -56,6 +56,9 @@ pub struct Reader {
     encoding: Option<String>,
     sheet: Option<String>,
     as_text: Vec<String>,
+    all_as_text: bool,
+    /// Whether the model that this is read for was trained on decimal commas.
+    pub(crate) expects_commas: bool,
     expected: Option<Expected>,
 }
 
@@ -125,6 +128,11 @@ impl Reader {
         self
     }
 
+    /// Keeps the spelling of every cell in every column.
+    pub fn all_as_text(self) -> Self {
+        Self { all_as_text: true, ..self }
+    }
+
     /// Reads for a model that was trained on these `columns`, listed in its training file's order.
     ///
     /// Their names then decide which row is the header, and no row of data is left out. A file
@@ -137,6 +145,18 @@ impl Reader {
     ) -> Self {
         let columns = columns.into_iter().map(|(name, kind)| (name.into(), kind)).collect();
         Self { expected: Some(Expected { columns, had_header }), ..self }
+    }
+
+    /// Reads files that go with this table, such as its test set, as [`expect`](Self::expect) does.
+    pub fn like(mut self, table: &Table) -> Self {
+        self.expects_commas = table.has_decimal_commas();
+        let kind = |column: &crate::Column| {
+            if column.is_numeric() { ColumnType::Number } else { ColumnType::Text }
+        };
+        self.expect(
+            table.columns().iter().map(|column| (column.name(), kind(column))),
+            table.has_header(),
+        )
     }
 
     /// Reads a file, a folder of images, or standard input for `-`. A table without rows is an error.
@@ -211,6 +231,7 @@ impl Reader {
     }
 
     fn opened(&self, mut table: Table) -> Opened<'static> {
+        table.missing = self.cells.gap_words.clone();
         if let Some(expected) = &self.expected {
             headings::name_array(&mut table, expected);
         }

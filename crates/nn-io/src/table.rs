@@ -53,6 +53,7 @@ pub struct Table {
     pub(crate) image_shape: Option<(usize, usize)>,
     pub(crate) targets: Vec<usize>,
     pub(crate) notes: Vec<ReadNote>,
+    pub(crate) missing: Vec<String>,
 }
 
 impl Table {
@@ -95,6 +96,7 @@ impl Table {
             image_shape: None,
             targets: Vec::new(),
             notes: Vec::new(),
+            missing: Vec::new(),
         }
     }
 
@@ -182,6 +184,10 @@ impl Table {
             }
             at += run.len();
         }
+    }
+
+    pub(crate) fn has_decimal_commas(&self) -> bool {
+        matches!(self.format, Format::Text { decimal: crate::Decimal::Comma, .. })
     }
 
     /// Gives the first columns these names.

@@ -114,6 +114,12 @@ impl<T: Real> Feedforward<T> {
     }
 }
 
+impl<T: Real> AsRef<Self> for Feedforward<T> {
+    fn as_ref(&self) -> &Self {
+        self
+    }
+}
+
 impl<T: Real> Network<T> for Feedforward<T> {
     #[inline]
     fn parameters(&self) -> &Parameters<T> {

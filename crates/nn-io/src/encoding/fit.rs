@@ -107,7 +107,8 @@ impl Source {
             image_shape: table
                 .image_shape()
                 .filter(|(height, width)| inputs.iter().copied().eq(0..height * width)),
-            missing: Vec::new(),
+            missing: table.missing.clone(),
+            decimal_comma: table.has_decimal_commas(),
         }
     }
 }

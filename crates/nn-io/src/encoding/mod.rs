@@ -122,6 +122,8 @@ pub struct Source {
     pub image_shape: Option<(usize, usize)>,
     /// The user's own spellings of a gap.
     pub missing: Vec<String>,
+    /// Whether its decimal mark was a comma.
+    pub decimal_comma: bool,
 }
 
 impl Input {

@@ -152,7 +152,8 @@ impl Encoding {
     }
 
     /// Adds what [`reader`](Self::reader) knows to a reader with other options.
-    pub fn adapt(&self, reader: Reader) -> Reader {
+    pub fn adapt(&self, mut reader: Reader) -> Reader {
+        reader.expects_commas = self.source.decimal_comma;
         let inputs = self
             .inputs
             .iter()

@@ -164,6 +164,11 @@ impl Model {
         })
     }
 
+    /// The activation of its output layer, if it has one.
+    pub fn output_activation(&self) -> Option<nn_core::Activation> {
+        either!(Either, &self.network, network => network.output_layer().map(|layer| layer.activation))
+    }
+
     /// Whether its outputs are the probabilities of its classes.
     pub fn gives_probabilities(&self) -> bool {
         let output = either!(Either, &self.network, network => network.output_layer().copied());

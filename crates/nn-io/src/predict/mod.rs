@@ -110,6 +110,11 @@ impl Predictor<'_> {
         either!(Engines, &mut self.engine, engine => engine.reset());
     }
 
+    /// Starts the counts behind [`notes`](Self::notes) again.
+    pub fn clear_notes(&mut self) {
+        self.tally = Tally::new(self.model.encoding().inputs.len());
+    }
+
     /// What was odd about the values so far.
     pub fn notes(&self) -> Vec<PredictNote> {
         self.tally.notes(self.model.encoding())

@@ -52,17 +52,20 @@ impl Predictor<'_> {
 
     /// A prediction for each row. An Elman model goes on from the rows that it was given before.
     pub fn table(&mut self, table: &Table) -> Result<Predictions, Error> {
-        let (mut values, width) =
-            (vec![0.0; table.rows() * self.columns.len()], self.columns.len());
+        self.rows(table, &(0..table.rows() as u32).collect::<Vec<_>>())
+    }
+
+    /// A prediction for each of these rows. Panics if a row does not exist.
+    pub fn rows(&mut self, table: &Table, rows: &[u32]) -> Result<Predictions, Error> {
+        let (mut values, width) = (vec![0.0; rows.len() * self.columns.len()], self.columns.len());
         either!(Engines, &mut self.engine, engine => {
             let encoder = engine.encoder.clone();
             let matched = Matched::new(&encoder, table)?;
             // A round at a time, so that the encoded rows never take much memory.
             let round = ((1 << 21) / encoder.width).max(96);
-            for (index, values) in values.chunks_mut(round * width).enumerate() {
-                let rows: Vec<u32> = (index * round..).take(values.len() / width).map(|row| row as u32).collect();
-                let inputs = matched.samples(&rows, &mut self.tally, &self.stream.threads)?;
-                engine.rows(inputs, table, index * round, values, &mut self.stream)?;
+            for (rows, values) in rows.chunks(round).zip(values.chunks_mut(round * width)) {
+                let inputs = matched.samples(rows, &mut self.tally, &self.stream.threads)?;
+                engine.rows(inputs, table, rows, values, &mut self.stream)?;
             }
         });
         Ok(Predictions { columns: self.columns.clone(), values })
@@ -70,12 +73,12 @@ impl Predictor<'_> {
 }
 
 impl<T: Real> Engine<'_, T> {
-    /// Predicts the rows of `table` from `first` on, whose encoding is `inputs`.
+    /// Predicts the rows of `table` with these numbers, whose encoding is `inputs`.
     fn rows(
         &mut self,
         mut inputs: Samples<'_, T>,
         table: &Table,
-        first: usize,
+        numbers: &[u32],
         values: &mut [f64],
         stream: &mut Stream,
     ) -> Result<(), Error> {
@@ -90,8 +93,11 @@ impl<T: Real> Engine<'_, T> {
             Trained::Elman(series) => {
                 let names =
                     series.sequence.as_ref().map(|name| table.find_name(name)).transpose()?;
-                for ((inputs, values), row) in
-                    inputs.values_mut().chunks_exact_mut(width).zip(rows).zip(first..)
+                for ((inputs, values), row) in inputs
+                    .values_mut()
+                    .chunks_exact_mut(width)
+                    .zip(rows)
+                    .zip(numbers.iter().map(|&row| row as usize))
                 {
                     if names.is_some_and(|column| {
                         stream.sequences.is_start(&table.columns()[column], row)
@@ -119,8 +125,11 @@ impl<T: Real> Engine<'_, T> {
                 return Ok(map.som.for_each_winner(&inputs, threads, write)?);
             }
         };
-        for ((outputs, values), row) in
-            network.predict_all(&inputs, threads)?.iter().zip(rows).zip(first..)
+        for ((outputs, values), row) in network
+            .predict_all(&inputs, threads)?
+            .iter()
+            .zip(rows)
+            .zip(numbers.iter().map(|&row| row as usize))
         {
             write_outputs(targets, &self.half_widths, outputs, values)
                 .map_err(|_| overflow(row))?;

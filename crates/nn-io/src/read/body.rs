@@ -71,7 +71,7 @@ impl<'a> Body<'a> {
             for_model: reader.expected.is_some(),
             rules: reader.cells.clone(),
             headings: headings(&layout, reader, &mut notes),
-            settler: Settler::new(&format, reader.cells.decimal, records.proves_point()),
+            settler: Settler::new(&format, reader, records.proves_point()),
             blank_is_gap: layout.least <= 1 && !is_double_spaced,
             format,
             layout,
@@ -247,6 +247,7 @@ impl<'a> Body<'a> {
         }
         let mut table = Table::new(columns, origin, self.format.clone());
         (table.has_header, table.notes) = (has_header, notes);
+        table.missing = self.rules.gap_words.clone();
         table
     }
 }

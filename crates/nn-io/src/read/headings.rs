@@ -27,7 +27,7 @@ pub(super) fn headings(
             Some("") => (names::numbered(index), Role::Unnamed),
             Some(name) => (name.to_owned(), Role::Plain),
         };
-        Heading { name, role, verbatim: false }
+        Heading { name, role, verbatim: reader.all_as_text }
     };
     let mut headings: Vec<Heading> = (0..layout.width).map(heading).collect();
     if reader.expected.as_ref().is_some_and(|expected| pair_up(&mut headings, layout, expected)) {

@@ -2,10 +2,11 @@
 
 use crate::table::cells::Cells;
 use crate::table::meaning::{Cell, Marks};
-use crate::{Decimal, Format, ReadNote};
+use crate::{Decimal, Format, ReadNote, Reader};
 
 pub(super) struct Settler {
     given: Option<Decimal>,
+    expects_commas: bool,
     /// What the file has proved so far.
     marks: Marks,
     /// Whether the file may come from a country where points group thousands.
@@ -15,9 +16,10 @@ pub(super) struct Settler {
 }
 
 impl Settler {
-    pub fn new(format: &Format, given: Option<Decimal>, proves_point: bool) -> Self {
+    pub fn new(format: &Format, reader: &Reader, proves_point: bool) -> Self {
         Self {
-            given,
+            given: reader.cells.decimal,
+            expects_commas: reader.expects_commas,
             marks: Marks { point: proves_point, comma: false },
             may_be_local: matches!(format, Format::Text { delimiter: Some(';'), .. }),
             noted: Vec::new(),
@@ -59,6 +61,12 @@ impl Settler {
         // decimal mark, unless something casts doubt on it, as `987` does beside `1.234`.
         let has_whole = || (0..column.len()).any(|row| matches!(column.cell(row), Cell::Number(_)));
         let is_doubtful = own.comma || ((self.may_be_local || self.marks.comma) && has_whole());
-        self.marks.only().or((mark == Decimal::Point && !is_doubtful).then_some(mark))
+        // A few rows prove nothing, but semicolons and the model's own training file together do.
+        let is_known = if mark == Decimal::Point {
+            !is_doubtful
+        } else {
+            self.may_be_local && self.expects_commas && !self.marks.point
+        };
+        self.marks.only().or(is_known.then_some(mark))
     }
 }

@@ -56,7 +56,7 @@ impl<'w, N, D> Watch<'w, N, D> {
     }
 
     /// Calls back after each update, with the rows that it learned from.
-    pub fn on_step(self, callback: &'w mut (impl FnMut(&N, &[u32]) + Send)) -> Self {
+    pub fn on_step(self, callback: &'w mut (dyn FnMut(&N, &[u32]) + Send + 'w)) -> Self {
         Self { on_step: Some(callback), ..self }
     }
 }

@@ -152,6 +152,7 @@ pub(super) struct SourceRecord {
     had_header: bool,
     image_shape: Option<(usize, usize)>,
     missing: Vec<Text>,
+    decimal_comma: bool,
 }
 
 impl Default for SourceRecord {
@@ -162,18 +163,25 @@ impl Default for SourceRecord {
 
 impl SourceRecord {
     pub(super) fn of(
-        &Source { ref columns, had_header, image_shape, ref missing }: &Source,
+        &Source { ref columns, had_header, image_shape, ref missing, decimal_comma }: &Source,
     ) -> Self {
-        Self { columns: Text::list(columns), had_header, image_shape, missing: Text::list(missing) }
+        Self {
+            columns: Text::list(columns),
+            had_header,
+            image_shape,
+            missing: Text::list(missing),
+            decimal_comma,
+        }
     }
 
     pub(super) fn restore(self) -> Source {
-        let Self { columns, had_header, image_shape, missing } = self;
+        let Self { columns, had_header, image_shape, missing, decimal_comma } = self;
         Source {
             columns: Text::strings(columns),
             had_header,
             image_shape,
             missing: Text::strings(missing),
+            decimal_comma,
         }
     }
 }

@@ -1,0 +1,46 @@
+//! The command line.
+
+pub mod data;
+pub mod families;
+pub mod training;
+mod values;
+
+use clap::{Parser, Subcommand};
+
+use crate::commands::{eval::EvalArgs, inspect::InspectArgs, predict::PredictArgs};
+
+/// Classic neural networks for tables, series and patterns.
+#[derive(Debug, Parser)]
+#[command(
+    name = "nn",
+    version,
+    after_help = "Example:\n  nn train mlp penguins.csv --target species -o penguins.nn\n  nn predict penguins.nn new.csv"
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Train a model on a table
+    #[command(after_help = "Example:\n  nn train mlp penguins.csv --target species -o penguins.nn")]
+    Train {
+        #[command(subcommand)]
+        family: Box<families::Family>,
+    },
+    /// Write a model's prediction for each row, as CSV
+    #[command(
+        after_help = "Example:\n  nn predict penguins.nn new.csv --keep id -o predictions.csv"
+    )]
+    Predict(PredictArgs),
+    /// Score a model on rows whose targets are known
+    #[command(after_help = "Example:\n  nn eval penguins.nn test.csv --importance")]
+    Eval(EvalArgs),
+    /// Show what a model reads and predicts, and how it was trained
+    #[command(after_help = "Example:\n  nn inspect penguins.nn")]
+    Inspect(InspectArgs),
+    /// Print the completion script for a shell
+    #[command(after_help = "Example:\n  source <(nn completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}

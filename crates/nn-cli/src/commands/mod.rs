@@ -1,0 +1,6 @@
+//! A module for each command.
+
+pub mod eval;
+pub mod inspect;
+pub mod predict;
+pub mod train;

@@ -1,0 +1,263 @@
+//! `nn train`.
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+    sync::atomic::Ordering,
+};
+
+use nn_fit::{
+    Elman, Fit, Hebb, Hopfield, Mlp, Model, Perceptron, Progress, Recipe, Som, Table, Trace,
+};
+use nn_io::{OutputFile, printable};
+
+use crate::{
+    args::{
+        data::{columns, read},
+        families::Family,
+        training::Shared,
+    },
+    console,
+    failure::Failure,
+};
+
+pub fn run(family: Family) -> Result<(), Failure> {
+    match family {
+        Family::Mlp(args) => {
+            let fit = args
+                .hidden
+                .into_iter()
+                .fold(Mlp::default(), Mlp::hidden)
+                .rule(args.rule)
+                .loss(args.loss);
+            let fit = fit.activation(args.activation).output_activation(args.output_activation);
+            let fit = fit.batch(args.batch).momentum(args.momentum).decay(args.decay);
+            let shared = Shared {
+                common: args.common,
+                iterative: args.iterative,
+                supervised: args.supervised,
+                splits: args.splits,
+                textbook: args.textbook,
+            };
+            train(fit.balance(args.balance).row_weights(args.row_weights.as_deref()), &shared, None)
+        }
+        Family::Perceptron(args) => {
+            let fit = Perceptron::default()
+                .activation(args.activation)
+                .derivative(args.derivative)
+                .initial(args.initial);
+            train(
+                fit,
+                &Shared {
+                    common: args.common,
+                    iterative: args.iterative,
+                    supervised: args.supervised,
+                    splits: args.splits,
+                    textbook: args.textbook,
+                },
+                None,
+            )
+        }
+        Family::Hebb(args) => {
+            let fit = Hebb::new()
+                .rule(args.rule)
+                .units(args.units)
+                .activation(args.activation)
+                .decay(args.decay)
+                .initial(args.initial);
+            train(
+                fit,
+                &Shared {
+                    iterative: args.iterative,
+                    textbook: args.textbook,
+                    ..args.common.into()
+                },
+                None,
+            )
+        }
+        Family::Elman(args) => {
+            let fit = Elman::default()
+                .rule(args.rule)
+                .hidden(args.hidden)
+                .window(args.window)
+                .lags(args.lags)
+                .batch(args.batch);
+            let shared = Shared {
+                iterative: args.iterative,
+                supervised: args.supervised,
+                ..args.common.into()
+            };
+            train(fit.horizon(args.horizon).sequence(args.sequence.as_deref()), &shared, None)
+        }
+        Family::Hopfield(args) => {
+            train(Hopfield::new().rule(args.rule), &args.common.into(), args.label)
+        }
+        Family::Som(args) => {
+            let fit = Som::new()
+                .rule(args.rule)
+                .grid(args.grid)
+                .lattice(args.lattice)
+                .torus(args.torus)
+                .grow(args.grow);
+            let fit = fit
+                .neighborhood(args.neighborhood)
+                .radius(args.radius)
+                .final_radius(args.final_radius);
+            let shared = Shared { iterative: args.iterative, ..args.common.into() };
+            train(
+                fit.distance(args.distance).init(args.init).clusters(args.clusters),
+                &shared,
+                args.label,
+            )
+        }
+    }
+}
+
+/// Gives a fit the shared options that need no table.
+fn configure<'a, F>(
+    fit: Fit<'a, F>,
+    Shared { common, iterative, supervised, splits, textbook }: &Shared,
+) -> Fit<'a, F> {
+    let fraction = supervised.validation.as_ref().and_then(|text| text.parse::<f64>().ok());
+    let fit = fraction
+        .into_iter()
+        .fold(fit, Fit::validation)
+        .seed(common.seed)
+        .precision(common.precision);
+    let fit = fit
+        .scale(iterative.scale)
+        .epochs(iterative.epochs)
+        .rate(iterative.rate)
+        .shuffle(!iterative.no_shuffle);
+    let fit = fit.task(supervised.task).patience(supervised.patience).goal(supervised.goal);
+    fit.folds(splits.folds)
+        .group(splits.group.as_deref())
+        .bias(!textbook.no_bias)
+        .trace(textbook.trace.is_some())
+}
+
+fn train<F: Recipe>(
+    fit: Fit<'_, F>,
+    shared: &Shared,
+    label: Option<String>,
+) -> Result<(), Failure> {
+    let Shared { common, iterative, supervised, splits, textbook } = shared;
+    let from = common.from.as_ref().map(Model::load).transpose()?;
+    let fit = configure(fit, shared).from(from.as_ref()).threads(common.threads.start());
+    fit.check()?;
+
+    // Going on from a model may replace it, since that is what was asked.
+    let validation = supervised
+        .validation
+        .as_ref()
+        .filter(|text| text.parse::<f64>().is_err())
+        .map(PathBuf::from);
+    let others = [&common.target_file, &common.test, &common.test_target_file, &validation];
+    let inputs = || others.into_iter().flatten().chain([&common.data]).map(PathBuf::as_path);
+    let model_file =
+        common.output.as_ref().map(|path| console::output(path, inputs())).transpose()?;
+    let trace_path = textbook.trace.as_deref().filter(|path| *path != Path::new("-"));
+    if trace_path.is_some_and(|trace| {
+        common
+            .output
+            .as_deref()
+            .is_some_and(|model| std::path::absolute(model).ok() == std::path::absolute(trace).ok())
+    }) {
+        return Err(Failure::Usage("the model and the trace need different files".into()));
+    }
+    let trace_file = trace_path
+        .map(|path| {
+            console::output(
+                path,
+                inputs().chain(common.from.as_deref()).chain(common.output.as_deref()),
+            )
+        })
+        .transpose()?;
+
+    let labels = columns(&iterative.categorical, None)
+        .into_iter()
+        .chain(splits.group.clone())
+        .chain(label.clone());
+    let reader = common.reader.reader().as_text(labels);
+    let table = read(
+        &from.iter().fold(reader.clone(), |reader, model| model.encoding().adapt(reader)),
+        &common.data,
+        common.target_file.as_ref(),
+    )?;
+    let alike = reader.like(&table);
+    let test = common
+        .test
+        .as_ref()
+        .map(|path| read(&alike, path, common.test_target_file.as_ref()))
+        .transpose()?;
+    let validation: Option<Table> = validation.map(|path| read(&alike, &path, None)).transpose()?;
+    let named = |lists| columns(lists, Some(&table));
+    let fit = fit
+        .targets(named(&supervised.target).into_iter().chain(label))
+        .inputs(named(&common.inputs))
+        .ignore(named(&common.ignore));
+    let fit = validation
+        .iter()
+        .fold(fit, Fit::validation)
+        .categorical(named(&iterative.categorical))
+        .test(test.as_ref());
+
+    let (bar, interrupt) = (console::progress_bar(common.quiet), console::catch_interrupt());
+    let show = |progress: Progress| {
+        if !bar.is_hidden() && progress.done.is_multiple_of(progress.planned / 500 + 1) {
+            bar.set_length(progress.planned as u64);
+            bar.set_position(progress.done as u64);
+            bar.set_message(format!(
+                "error {:.4}",
+                progress.epoch.validation.unwrap_or(progress.epoch.error)
+            ));
+        }
+    };
+    let fitted = fit.cancel(interrupt).progress(&show).fit(&table);
+    bar.finish_and_clear();
+    let (fitted, is_interrupted) = (fitted?, interrupt.load(Ordering::Relaxed));
+
+    // The files come first, so that a closed pipe cannot cost them.
+    let saved = model_file.map(|file| save(&fitted.model, file, is_interrupted)).transpose()?;
+    console::notes(&fitted.report.notes, common.quiet);
+    if let Some(trace) = &fitted.trace {
+        write_trace(trace, trace_file)?;
+    }
+    let fate = saved.map_or("Nothing was saved; -o MODEL saves the model.".into(), |path| {
+        format!("Saved {}", printable(&path.to_string_lossy()))
+    });
+    if common.json {
+        console::result(fitted.report.to_json())?;
+    }
+    if common.json || common.quiet || (fitted.trace.is_some() && trace_path.is_none()) {
+        console::notes([fate], common.quiet && !is_interrupted);
+    } else {
+        console::result(format_args!("{}\n{fate}", fitted.report))?;
+    }
+    if is_interrupted { Err(Failure::Interrupted) } else { Ok(()) }
+}
+
+/// An interrupted run never replaces a file, but takes a free name beside it.
+fn save(model: &Model, mut file: OutputFile, is_interrupted: bool) -> Result<PathBuf, Failure> {
+    let asked = file.path().to_owned();
+    if is_interrupted && asked.is_file() {
+        let names = (1..).map(|number| {
+            asked.with_extension(if number == 1 {
+                "interrupted.nn".into()
+            } else {
+                format!("interrupted{number}.nn")
+            })
+        });
+        file =
+            OutputFile::create(names.into_iter().find(|path| !path.exists()).unwrap_or_default())?;
+    }
+    let path = file.path().to_owned();
+    model.save_to(file)?;
+    Ok(path)
+}
+
+fn write_trace(trace: &Trace, file: Option<OutputFile>) -> Result<(), Failure> {
+    let Some(mut file) = file else { return Ok(trace.write_csv(io::stdout().lock())?) };
+    trace.write_csv(&mut file)?;
+    Ok(file.commit()?)
+}

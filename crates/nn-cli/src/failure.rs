@@ -1,0 +1,60 @@
+//! How the command ends when it does not succeed.
+
+use std::{io, process::ExitCode};
+
+use crate::console;
+
+pub const INTERRUPTED: u8 = 130;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    Library(#[from] nn_fit::Error),
+    #[error("{0}")]
+    Usage(String),
+    #[error("interrupted")]
+    Interrupted,
+}
+
+impl Failure {
+    /// Says why, and gives the exit status: 1 for bad data or a failed run, 2 for bad arguments.
+    pub fn exit(self) -> ExitCode {
+        let status = match &self {
+            // Whoever was reading has all that they wanted.
+            Self::Library(nn_fit::Error::Io(nn_io::Error::Io(error)))
+                if error.kind() == io::ErrorKind::BrokenPipe =>
+            {
+                return ExitCode::SUCCESS;
+            }
+            Self::Interrupted => return INTERRUPTED.into(),
+            Self::Library(error) if !error.is_bad_setting() => 1,
+            _ => 2,
+        };
+        console::say("error", self);
+        status.into()
+    }
+}
+
+impl From<nn_io::Error> for Failure {
+    fn from(error: nn_io::Error) -> Self {
+        Self::Library(error.into())
+    }
+}
+
+impl From<nn_io::ReadError> for Failure {
+    fn from(error: nn_io::ReadError) -> Self {
+        Self::Library(error.into())
+    }
+}
+
+impl From<nn_io::OutputError> for Failure {
+    fn from(error: nn_io::OutputError) -> Self {
+        nn_io::Error::from(error).into()
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        nn_io::Error::from(error).into()
+    }
+}

@@ -1,0 +1,31 @@
+//! The `nn` command: arguments in, library calls, text out.
+
+mod args;
+mod commands;
+mod console;
+mod failure;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use args::{Cli, Command};
+use failure::Failure;
+
+fn run(command: Command) -> Result<(), Failure> {
+    match command {
+        Command::Train { family } => commands::train::run(*family),
+        Command::Predict(args) => commands::predict::run(&args),
+        Command::Eval(args) => commands::eval::run(&args),
+        Command::Inspect(args) => commands::inspect::run(&args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "nn", &mut script);
+            console::result(String::from_utf8_lossy(&script))
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    run(Cli::parse().command).map_or_else(Failure::exit, |()| ExitCode::SUCCESS)
+}

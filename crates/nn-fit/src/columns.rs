@@ -1,0 +1,270 @@
+//! Deciding how each column is used.
+
+use std::fmt;
+
+use nn_io::{Categories, Coding, Column, ColumnKind, Encoding, Table};
+
+use crate::{Error, Note, options::Options, report::list};
+
+/// What a column is to a model.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "`Display` says what each is")]
+pub enum Role {
+    Number,
+    Category,
+    Target,
+    Label,
+    Group,
+    RowWeights,
+    Sequence,
+    Time,
+    Ignored,
+    Id,
+    Date,
+    FreeText,
+    Text,
+    Constant,
+    Empty,
+}
+
+impl Role {
+    /// Whether the column was left out by a guess, of which the user should hear.
+    pub(crate) fn is_guessed_away(self) -> bool {
+        matches!(
+            self,
+            Self::Id | Self::Date | Self::FreeText | Self::Text | Self::Constant | Self::Empty
+        )
+    }
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Number => "number",
+            Self::Category => "category",
+            Self::Target => "target",
+            Self::Label => "label",
+            Self::Group => "group",
+            Self::RowWeights => "row weights",
+            Self::Sequence => "sequence",
+            Self::Time => "time axis",
+            Self::Ignored => "ignored",
+            Self::Id => "row id",
+            Self::Date => "date",
+            Self::FreeText => "free text",
+            Self::Text => "not numeric",
+            Self::Constant => "constant",
+            Self::Empty => "empty",
+        })
+    }
+}
+
+/// How one column was used.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ColumnUse {
+    /// Its name.
+    pub name: String,
+    /// Its role.
+    pub role: Role,
+    /// How many of its cells are gaps.
+    pub gaps: usize,
+}
+
+/// Which columns a family takes unasked.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Appetite {
+    /// Numbers and categories.
+    Everything,
+    /// Numbers and categories, and the past of the targets, which is enough on its own.
+    Series,
+    /// Numbers alone.
+    Numbers,
+    /// Every numeric column, even one that is constant: the cells of patterns.
+    Cells,
+}
+
+/// The role of every column, and the inputs in order, each with its categories if it has them.
+#[derive(Debug)]
+pub struct Selection {
+    pub(crate) roles: Vec<Role>,
+    pub(crate) inputs: Vec<(usize, Option<Categories>)>,
+}
+
+pub(crate) fn find_all(table: &Table, names: &[String]) -> Result<Vec<usize>, Error> {
+    let found = names.iter().map(|name| table.find(name)).collect::<Result<Vec<_>, _>>()?;
+    let mut seen = vec![false; table.columns().len()];
+    match found.iter().find(|&&index| std::mem::replace(&mut seen[index], true)) {
+        Some(&twice) => Err(Error::column(&table.columns()[twice], "is named twice")),
+        None => Ok(found),
+    }
+}
+
+impl Selection {
+    /// `taken` are the columns that already have another role than input.
+    pub(crate) fn choose(
+        table: &Table,
+        options: &Options<'_>,
+        taken: &[(usize, Role)],
+        appetite: Appetite,
+    ) -> Result<Self, Error> {
+        let columns = table.columns();
+        let mut roles: Vec<Option<Role>> = vec![None; columns.len()];
+        let ignored =
+            find_all(table, &options.ignore)?.into_iter().map(|index| (index, Role::Ignored));
+        for (index, role) in taken.iter().copied().chain(ignored) {
+            if roles[index].replace(role).is_some() {
+                return Err(Error::column(&columns[index], "is given two roles"));
+            }
+        }
+        let (named, categorical) =
+            (find_all(table, &options.inputs)?, find_all(table, &options.categorical)?);
+        for &index in &named {
+            let is_date = columns[index].kind() == ColumnKind::Date && !columns[index].is_numeric();
+            match roles[index] {
+                None if is_date => {
+                    return Err(Error::column(
+                        &columns[index],
+                        "holds dates, which cannot be an input; add a column of numbers, such as the day of the year",
+                    ));
+                }
+                None => {
+                    roles[index] = Some(as_input(&columns[index], categorical.contains(&index)))
+                }
+                // A series' targets are its inputs too, which its family sees to.
+                Some(Role::Target) if appetite == Appetite::Series => {}
+                Some(_) => return Err(Error::column(&columns[index], "is given two roles")),
+            }
+        }
+        let guess = |index: usize| match categorical.contains(&index) {
+            _ if !named.is_empty() || table.declared_targets().contains(&index) => Role::Ignored,
+            true => Role::Category,
+            false => guess(&columns[index], appetite),
+        };
+        let mut roles: Vec<Role> = roles
+            .into_iter()
+            .enumerate()
+            .map(|(index, role)| role.unwrap_or_else(|| guess(index)))
+            .collect();
+        if let Some(&index) = categorical
+            .iter()
+            .find(|&&index| !matches!(roles[index], Role::Category | Role::Target | Role::Label))
+        {
+            return Err(Error::column(
+                &columns[index],
+                "is marked as categorical, but is no input",
+            ));
+        }
+
+        let is_input = |role: &Role| matches!(role, Role::Number | Role::Category);
+        if !roles.iter().any(is_input) && appetite != Appetite::Series {
+            // With nothing else to go by, a count such as 1, 2, 3 is the x of a curve.
+            let count = (0..columns.len())
+                .rfind(|&index| roles[index] == Role::Id && columns[index].is_numeric());
+            count.into_iter().for_each(|index| roles[index] = Role::Number);
+        }
+        let order: Vec<usize> = if named.is_empty() { (0..columns.len()).collect() } else { named };
+        let inputs = order.into_iter().filter(|&index| is_input(&roles[index]));
+        let inputs = inputs
+            .map(|index| {
+                (index, (roles[index] == Role::Category).then(|| columns[index].categories()))
+            })
+            .collect();
+        Ok(Self { roles, inputs })
+    }
+
+    /// The columns that an existing encoding reads.
+    pub(crate) fn of_encoding(
+        table: &Table,
+        encoding: &Encoding,
+        taken: &[(usize, Role)],
+    ) -> Result<Self, Error> {
+        let mut roles = vec![Role::Ignored; table.columns().len()];
+        for input in &encoding.inputs {
+            roles[table.find_name(&input.name)?] = if matches!(input.coding, Coding::Number { .. })
+            {
+                Role::Number
+            } else {
+                Role::Category
+            };
+        }
+        taken.iter().for_each(|&(index, role)| roles[index] = role);
+        Ok(Self { roles, inputs: Vec::new() })
+    }
+
+    pub(crate) fn require_inputs(&self, table: &Table) -> Result<(), Error> {
+        let reasons = self
+            .uses(table)
+            .into_iter()
+            .map(|column| format!("\"{}\": {}", nn_io::printable(&column.name), column.role));
+        if self.inputs.is_empty() {
+            Err(Error::NoInputs { reasons: list(reasons) })
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(crate) fn uses(&self, table: &Table) -> Vec<ColumnUse> {
+        let usage = |(column, &role): (&Column, &Role)| ColumnUse {
+            name: column.name().to_owned(),
+            role,
+            gaps: column.gaps(),
+        };
+        table.columns().iter().zip(&self.roles).map(usage).collect()
+    }
+
+    pub(crate) fn notes(&self, table: &Table) -> Vec<Note> {
+        let mut notes: Vec<Note> = Vec::new();
+        for (column, &role) in
+            table.columns().iter().zip(&self.roles).filter(|(_, role)| role.is_guessed_away())
+        {
+            match notes
+                .iter_mut()
+                .find(|note| matches!(note, Note::LeftOut { role: known, .. } if *known == role))
+            {
+                Some(Note::LeftOut { columns, .. }) => columns.push(column.name().to_owned()),
+                _ => notes.push(Note::LeftOut { columns: vec![column.name().to_owned()], role }),
+            }
+        }
+        notes.extend(self.inputs.iter().filter_map(|(index, categories)| {
+            merged(&table.columns()[*index], categories.as_ref()?)
+        }));
+        notes
+    }
+}
+
+/// The note on spellings that were taken as one label.
+pub(crate) fn merged(column: &Column, categories: &Categories) -> Option<Note> {
+    (!categories.merged.is_empty()).then(|| Note::Merged {
+        column: column.name().to_owned(),
+        spellings: categories.merged.clone(),
+    })
+}
+
+/// A flawed column of numbers stays one, so that its flaw is named and not made a category.
+fn as_input(column: &Column, categorical: bool) -> Role {
+    if !categorical && (column.is_numeric() || column.kind() == ColumnKind::FlawedNumber) {
+        Role::Number
+    } else {
+        Role::Category
+    }
+}
+
+fn guess(column: &Column, appetite: Appetite) -> Role {
+    match column.kind() {
+        ColumnKind::Constant | ColumnKind::Category
+            if appetite == Appetite::Cells && column.is_numeric() =>
+        {
+            Role::Number
+        }
+        ColumnKind::Number | ColumnKind::FlawedNumber => Role::Number,
+        ColumnKind::Id => Role::Id,
+        ColumnKind::Date => Role::Date,
+        ColumnKind::FreeText => Role::FreeText,
+        ColumnKind::Constant => Role::Constant,
+        ColumnKind::Empty => Role::Empty,
+        _ if matches!(appetite, Appetite::Everything | Appetite::Series) => Role::Category,
+        _ => Role::Text,
+    }
+}

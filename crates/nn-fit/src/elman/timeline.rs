@@ -1,0 +1,165 @@
+//! A table's rows as time steps: where its sequences start, and which prediction is for which row.
+
+use std::ops::Range;
+
+use nn_io::{ColumnKind, Model, Predictor, SequenceStarts, Table, Trained};
+
+use crate::{
+    Error, Note,
+    job::all_rows,
+    scores::{Scorer, baseline},
+};
+
+/// The rows of each sequence, over one table or several in turn.
+#[derive(Debug, Default)]
+pub(crate) struct Timeline {
+    pub sequences: Vec<Range<usize>>,
+    starts: SequenceStarts,
+}
+
+impl Timeline {
+    /// Appends a table's first `rows` rows. Without a column that names sequences, they go on from the last.
+    pub(crate) fn extend(
+        &mut self,
+        table: &Table,
+        rows: usize,
+        sequence: Option<&str>,
+    ) -> Result<(), Error> {
+        let names = sequence
+            .map(|name| table.find_name(name))
+            .transpose()?
+            .map(|index| &table.columns()[index]);
+        for row in 0..rows {
+            let is_start = names.is_some_and(|column| self.starts.is_start(column, row));
+            match self.sequences.last_mut() {
+                Some(last) if !is_start => last.end += 1,
+                last => {
+                    let start = last.map_or(0, |last| last.end);
+                    self.sequences.push(start..start + 1);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Scores the predictions for a run of `rows`, coming to them through the table `before` and the
+    /// table's own earlier rows. Returns the warm-up.
+    pub(crate) fn score(
+        scorer: &mut Scorer,
+        model: &Model,
+        predictor: &mut Predictor<'_>,
+        before: Option<&Table>,
+        table: &Table,
+        rows: &[u32],
+    ) -> Result<usize, Error> {
+        let network = model.network::<f32>()?;
+        let (Trained::Elman(series), Some(&first), Some(&last)) =
+            (&*network, rows.first(), rows.last())
+        else {
+            return Ok(0);
+        };
+        let (mut timeline, mut predicted, mut actual) = (Self::default(), Vec::new(), Vec::new());
+        for (table, rows) in before
+            .map(|table| (table, table.rows()))
+            .into_iter()
+            .chain([(table, last as usize + 1)])
+        {
+            timeline.extend(table, rows, series.sequence.as_deref())?;
+            predictor.clear_notes();
+            predicted.extend(
+                predictor
+                    .rows(table, &all_rows(table)[..rows])?
+                    .iter()
+                    .flat_map(|prediction| prediction.values()),
+            );
+            actual.extend_from_slice(model.encoding().actual(table)?.slice(0..rows).values());
+        }
+        let (first, usual) = (before.map_or(0, Table::rows) + first as usize, baseline(model));
+        let actual: Vec<&[f64]> = actual.chunks_exact(usual.len()).collect();
+        let predicted: Vec<&[f64]> = predicted.chunks_exact(predictor.columns().len()).collect();
+        for sequence in timeline.sequences {
+            let mut last_known = usual.clone();
+            for row in sequence.start..sequence.end.saturating_sub(series.horizon) {
+                // At a horizon of 0 the row's own target is what is asked for.
+                let known = if series.horizon > 0 {
+                    Some(row)
+                } else {
+                    (row > sequence.start).then(|| row - 1)
+                };
+                for (last, &value) in last_known
+                    .iter_mut()
+                    .zip(known.map_or(&[][..], |row| actual[row]))
+                    .filter(|(_, value)| !value.is_nan())
+                {
+                    *last = value;
+                }
+                if row >= sequence.start + series.warm_up && row + series.horizon >= first {
+                    scorer.add(actual[row + series.horizon], predicted[row], &last_known);
+                }
+            }
+        }
+        Ok(series.warm_up)
+    }
+
+    /// The time in each row, if this column is a time axis: dates, or numbers that change evenly.
+    pub(super) fn times(&self, table: &Table, index: usize) -> Option<Vec<f64>> {
+        let column = &table.columns()[index];
+        if column.kind() == ColumnKind::Date {
+            return Some(column.times().unwrap_or_default());
+        }
+        let times: Vec<f64> = (0..column.len()).map(|row| column.number(row)).collect();
+        let steps: Vec<f64> = self.steps(&times).map(|(_, step)| step).collect();
+        let usual = median(&steps)
+            .filter(|&usual| usual != 0.0 && column.is_numeric() && steps.len() >= 4)?;
+        // Fractions of a year are rounded, and a row may be missing here and there.
+        let even = steps.iter().filter(|&&step| (step / usual - 1.0).abs() < 0.15).count();
+        (even * 10 >= steps.len() * 9
+            && steps.iter().filter(|&&step| step * usual <= 0.0).count() * 100 <= steps.len())
+        .then_some(times)
+    }
+
+    /// Each row that follows another in its sequence, with the time between them.
+    fn steps<'t>(&'t self, times: &'t [f64]) -> impl Iterator<Item = (usize, f64)> + 't {
+        let rows = self.sequences.iter().flat_map(|rows| rows.start + 1..rows.end.min(times.len()));
+        rows.map(|row| (row, times[row] - times[row - 1])).filter(|(_, step)| !step.is_nan())
+    }
+
+    /// Time that mostly runs backward would train a model of the past, so it is an error.
+    pub(super) fn check_order(&self, table: &Table, index: usize) -> Result<Vec<Note>, Error> {
+        let (times, column) = (
+            self.times(table, index).unwrap_or_default(),
+            table.columns()[index].name().to_owned(),
+        );
+        let steps: Vec<f64> = self.steps(&times).map(|(_, step)| step).collect();
+        let first_line = |is_odd: &dyn Fn(f64) -> bool| {
+            self.steps(&times).find(|&(_, step)| is_odd(step)).map(|(row, _)| table.line(row))
+        };
+        let (backward, usual) =
+            (steps.iter().filter(|&&step| step < 0.0).count(), median(&steps).unwrap_or(0.0));
+        Ok(
+            match (
+                first_line(&|step| step < 0.0),
+                first_line(&|step| step > 1.5 * usual && usual > 0.0),
+            ) {
+                (Some(line), _) if backward * 4 > steps.len() => {
+                    return Err(Error::Backward { line, column });
+                }
+                (Some(line), _) => vec![Note::TimeGoesBack { column, line, times: backward }],
+                (None, skip) => {
+                    skip.map(|line| Note::UnevenTime { column, line }).into_iter().collect()
+                }
+            },
+        )
+    }
+
+    /// The length of a middling sequence.
+    pub(super) fn usual_length(&self) -> usize {
+        median(&self.sequences.iter().map(|rows| rows.len() as f64).collect::<Vec<_>>())
+            .unwrap_or(0.0) as usize
+    }
+}
+
+fn median(values: &[f64]) -> Option<f64> {
+    (!values.is_empty())
+        .then(|| *values.to_vec().select_nth_unstable_by(values.len() / 2, f64::total_cmp).1)
+}

@@ -1,0 +1,44 @@
+#![doc = include_str!("../README.md")]
+
+mod columns;
+mod diagnose;
+mod elman;
+mod error;
+mod evaluate;
+mod fit;
+mod hebb;
+mod hopfield;
+mod importance;
+mod job;
+mod mlp;
+mod note;
+mod options;
+mod perceptron;
+mod report;
+mod scores;
+mod som;
+mod split;
+mod target;
+mod trace;
+
+pub use columns::{ColumnUse, Role};
+pub use elman::{Elman, ElmanRule, ElmanSettings};
+pub use error::Error;
+pub use evaluate::{Evaluation, evaluate};
+pub use fit::{Fitted, Recipe};
+pub use hebb::{Hebb, HebbRule, HebbSettings};
+pub use hopfield::{Hopfield, HopfieldSettings};
+pub use importance::{Importance, importance};
+pub use job::Progress;
+pub use mlp::{Hidden, Mlp, MlpRule, MlpSettings};
+pub use nn_core::{Activation, Cells, Distance, Stop, Threads};
+pub use nn_io::{self as io, Column, Model, Precision, Reader, Scaling, Table, Value};
+pub use nn_learn::{self as learn, Loss, Neighborhood, Storage};
+pub use note::Note;
+pub use options::{Fit, Validation};
+pub use perceptron::{Perceptron, PerceptronSettings};
+pub use report::{Description, Report};
+pub use scores::{ClassScores, NumberScores, Scores};
+pub use som::{Som, SomRule, SomSettings, SomStart};
+pub use target::Task;
+pub use trace::Trace;

@@ -1,0 +1,74 @@
+//! Choosing the number of hidden units: the fewest whose cross-validated error is within one
+//! standard error of the best (Breiman's rule).
+
+use nn_core::{Real, metrics::Summary};
+use nn_io::SizeTrial;
+
+use super::{Design, Hidden, MlpRule, MlpSettings, single::train_on};
+use crate::{
+    Error,
+    evaluate::score,
+    job::{Draw, Job},
+};
+
+const SIZES: [usize; 12] = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128];
+/// More weights make a second-order or a genetic search too slow to repeat.
+const MOST_SLOW_WEIGHTS: f64 = 400.0;
+
+pub(super) fn search<T: Real>(
+    settings: &MlpSettings,
+    job: &Job<'_>,
+    rows: &[u32],
+    usual: Design,
+) -> Result<(Design, Vec<SizeTrial>), Error> {
+    let count = if rows.len() > 10_000 { 3 } else { 5 };
+    Error::at_least(
+        2 * count,
+        job.bundles().count(rows),
+        "distinct rows or groups",
+        "choosing the size",
+    )?;
+    let folds = job.bundles().folds(rows, &job.target, count, job.seed(Draw::Split));
+    let of_size = |units: usize| {
+        let fixed = MlpSettings {
+            hidden: Some(Hidden::from([units])),
+            activation: Some(usual.activation),
+            ..settings.clone()
+        };
+        Design::new(&fixed, job, rows.len())
+    };
+    let mut designs = SIZES.into_iter().map(of_size).collect::<Result<Vec<_>, _>>()?;
+    let is_slow = matches!(usual.rule, MlpRule::Lm | MlpRule::Bayes | MlpRule::Genetic);
+    designs
+        .retain(|design| !is_slow || design.weights() <= MOST_SLOW_WEIGHTS || design.hidden == [1]);
+
+    let errors = job.threads.map(designs.len() * count, |index| {
+        if job.is_cancelled() {
+            return Ok(f64::NAN);
+        }
+        let (design, fold) = (&designs[index % designs.len()], &folds[index / designs.len()]);
+        let model =
+            train_on::<T>(settings, job, fold, design, design.rule != MlpRule::Bayes)?.model;
+        let scores = score(&model, None, job.table, &fold.held_out, &job.threads)?.scores;
+        Ok(scores.get("log_loss").unwrap_or(scores.errors().0))
+    });
+    let errors = errors.into_iter().collect::<Result<Vec<f64>, Error>>()?;
+    if job.is_cancelled() {
+        return Ok((usual, Vec::new()));
+    }
+    let trial = |(index, design): (usize, &Design)| {
+        let errors: Summary = errors[index..].iter().copied().step_by(designs.len()).collect();
+        SizeTrial {
+            hidden: design.hidden[0],
+            error: errors.mean(),
+            standard_error: errors.standard_error(),
+        }
+    };
+    let trials: Vec<SizeTrial> = designs.iter().enumerate().map(trial).collect();
+    let good_enough = trials
+        .iter()
+        .min_by(|a, b| a.error.total_cmp(&b.error))
+        .map_or(0.0, |best| best.error + best.standard_error);
+    let chosen = trials.iter().position(|trial| trial.error <= good_enough).unwrap_or(0);
+    Ok((designs.swap_remove(chosen), trials))
+}

@@ -1,0 +1,272 @@
+//! What a model is, for a person or as JSON.
+
+use std::fmt;
+
+use nn_core::{Cells, Distance, Feedforward, Real};
+use nn_io::{Coding, Gap, Map, Model, Precision, Targets, Trained};
+use serde_json::{Value, json};
+
+use super::{
+    json::{joined, training},
+    layout::{count, field, figure, list, row, table},
+    text,
+};
+
+/// A larger network's weights are left to its JSON export.
+const MOST_SHOWN_WEIGHTS: usize = 200;
+/// With more inputs, only the first are listed.
+const MOST_SHOWN_INPUTS: usize = 60;
+
+/// What a model reads and predicts, its network, and how it was trained. It displays as a report.
+#[derive(Debug, Clone, Copy)]
+pub struct Description<'m>(&'m Model);
+
+impl<'m> Description<'m> {
+    /// The description of this model.
+    pub fn new(model: &'m Model) -> Self {
+        Self(model)
+    }
+
+    /// The network in a few words.
+    pub fn network(&self) -> String {
+        let words = match self.0.precision() {
+            Precision::F32 => self.0.network::<f32>().map(|network| in_words(&network)),
+            Precision::F64 => self.0.network::<f64>().map(|network| in_words(&network)),
+        };
+        words.unwrap_or_default()
+    }
+
+    /// The description as one JSON object. The weights are in the model's own JSON.
+    pub fn to_json(&self) -> String {
+        let (encoding, network) = (self.0.encoding(), self.0.network::<f64>().ok());
+        let inputs = encoding.inputs.iter().map(|input| match &input.coding {
+            Coding::Number { scale, gap, seen } => {
+                let fill = if let Gap::Value(value) | Gap::Last(value) = gap { Some(value) } else { None };
+                json!({"name": input.name, "type": "number", "centre": scale.centre, "spread": scale.spread, "fill": fill, "range": seen})
+            }
+            Coding::Category { labels, gap } => json!({"name": input.name, "type": "category", "labels": labels.labels(), "gap": gap}),
+        });
+        let layers = network.as_ref().and_then(|network| network.feedforward()).map(|network| {
+            network.layers().iter().map(|layer| json!({"units": layer.units(), "activation": layer.activation.to_string(), "biases": layer.biases.is_some()})).collect::<Value>()
+        });
+        let head = json!({
+            "family": self.0.family().name(),
+            "precision": self.0.precision().name(),
+            "network": self.network(),
+            "layers": layers,
+            "weights": network.as_ref().map(|network| network.weights()),
+            "inputs": inputs.collect::<Value>(),
+            "targets": encoding.targets.names(),
+            "classes": encoding.targets.classes().map(|classes| classes.labels.labels()),
+            "outputs": self.0.predictor().columns().iter().map(|column| column.name.as_str()).collect::<Value>(),
+            "rows": self.0.training().rows,
+        });
+        format!("{:#}", joined(head, training(self.0.training())))
+    }
+}
+
+fn in_words<T: Real>(network: &Trained<T>) -> String {
+    let layers = |network: &Feedforward<T>| {
+        let sizes = [network.inputs()]
+            .into_iter()
+            .chain(network.layers().iter().map(|layer| layer.units()));
+        let mut activations: Vec<String> =
+            network.layers().iter().map(|layer| layer.activation.to_string()).collect();
+        activations.dedup();
+        format!(
+            "{}, {}",
+            sizes.map(|size| size.to_string()).collect::<Vec<_>>().join("-"),
+            activations.join(" then ")
+        )
+    };
+    let shape = match network {
+        Trained::Mlp(network) => layers(network),
+        Trained::Perceptron(layer) | Trained::Hebb(layer) => layers(layer.network()),
+        Trained::Elman(series) => {
+            let (network, lags) = (series.forecaster.network(), series.forecaster.lags());
+            let path = if lags > 0 {
+                format!(", a linear path on {}", count(lags, "lag"))
+            } else {
+                String::new()
+            };
+            format!(
+                "Elman {}-{}-{}{path}, horizon {}",
+                network.inputs(),
+                network.hidden_layer().units(),
+                network.outputs(),
+                series.horizon
+            )
+        }
+        Trained::Hopfield(memory) => format!(
+            "Hopfield, {}, {}",
+            count(memory.network.units(), "unit"),
+            count(memory.names.len(), "pattern")
+        ),
+        Trained::Som(Map { som, .. }) => {
+            let (lattice, cosine) = (
+                som.lattice(),
+                if som.distance() == Distance::Cosine { ", cosine distance" } else { "" },
+            );
+            let cells =
+                if lattice.cells() == Cells::Hexagonal { "hexagonal" } else { "rectangular" };
+            format!(
+                "{}x{} {cells} {}{cosine}",
+                lattice.width(),
+                lattice.height(),
+                if lattice.is_torus() { "torus" } else { "map" }
+            )
+        }
+    };
+    format!("{shape}, {}", count(network.weights(), "weight"))
+}
+
+impl fmt::Display for Description<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (model, encoding) = (self.0, self.0.encoding());
+        field(f, "Model", &format!("{}, {}", model.family().name(), model.precision().name()))?;
+        field(f, "Network", &self.network())?;
+        field(
+            f,
+            if matches!(encoding.targets, Targets::Classes(_)) { "Classes" } else { "Targets" },
+            &text::targets(&encoding.targets),
+        )?;
+        field(
+            f,
+            "Writes",
+            &list(model.predictor().columns().iter().map(|column| column.name.clone())),
+        )?;
+        field(
+            f,
+            "Trained on",
+            &Some(model.training().rows)
+                .filter(|&rows| rows > 0)
+                .map(|rows| count(rows, "row"))
+                .unwrap_or_default(),
+        )?;
+        field(f, "Gaps", &list(encoding.source.missing.iter().cloned()))?;
+        text::training(f, model.training(), "")?;
+
+        let shown = &encoding.inputs
+            [..if encoding.inputs.len() > MOST_SHOWN_INPUTS { 5 } else { encoding.inputs.len() }];
+        let numbers = shown.iter().filter_map(|input| {
+            let Coding::Number { scale, gap, seen } = input.coding else { return None };
+            let gap = match gap {
+                Gap::Value(value) => figure(value),
+                Gap::Last(_) => "last value".to_owned(),
+                Gap::Keep => "unknown".to_owned(),
+            };
+            let (least, most) = seen.unwrap_or((f64::NAN, f64::NAN));
+            Some(row(
+                &input.name,
+                [scale.centre, scale.spread, least, most].map(figure).into_iter().chain([gap]),
+            ))
+        });
+        let targets = encoding.targets.quantities().iter().map(|target| {
+            row(
+                format!("{} (target)", target.name),
+                [target.scale.centre, target.scale.spread].map(figure),
+            )
+        });
+        let more = (shown.len() < encoding.inputs.len())
+            .then(|| vec![format!("and {} more", encoding.inputs.len() - shown.len())]);
+        table(
+            f,
+            [row("number", ["centre", "spread", "least", "most", "a gap is"])]
+                .into_iter()
+                .chain(numbers)
+                .chain(more)
+                .chain(targets),
+        )?;
+        for input in shown {
+            if let Coding::Category { labels, gap } = &input.coding {
+                field(
+                    f,
+                    "Category",
+                    &format!(
+                        "{}: {}",
+                        input.name,
+                        list(
+                            labels.labels().iter().cloned().chain(gap.then(|| "(gap)".to_owned()))
+                        )
+                    ),
+                )?;
+            }
+        }
+
+        match model.network::<f64>().as_deref() {
+            Ok(Trained::Hopfield(memory)) => {
+                writeln!(f).and(field(f, "Patterns", &list(memory.names.iter().cloned())))
+            }
+            Ok(Trained::Som(map)) => clusters(f, model, map),
+            Ok(network) if network.weights() <= MOST_SHOWN_WEIGHTS => network
+                .feedforward()
+                .into_iter()
+                .try_for_each(|network| weights(f, encoding.names(), network)),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// A table for each layer, with a column for each unit.
+fn weights(
+    f: &mut fmt::Formatter<'_>,
+    mut inputs: Vec<String>,
+    network: &Feedforward<f64>,
+) -> fmt::Result {
+    for (index, layer) in network.layers().iter().enumerate() {
+        let letter = if index + 1 == network.layers().len() { 'y' } else { 'h' };
+        let (units, matrix): (Vec<String>, _) = (
+            (1..=layer.units()).map(|unit| format!("{letter}{unit}")).collect(),
+            network.weights(index),
+        );
+        let rows = inputs
+            .iter()
+            .zip(matrix.column_iter())
+            .map(|(input, weights)| row(input, weights.iter().copied().map(figure)));
+        let biases =
+            network.biases(index).map(|biases| row("bias", biases.iter().copied().map(figure)));
+        table(
+            f,
+            [row(format!("layer {}", index + 1), &units)].into_iter().chain(rows).chain(biases),
+        )?;
+        inputs = units;
+    }
+    Ok(())
+}
+
+/// A column for each cluster: its size, its commonest label, and its mean in the data's own units.
+fn clusters(f: &mut fmt::Formatter<'_>, model: &Model, map: &Map<f64>) -> fmt::Result {
+    let Some(clusters) = &map.clusters else { return Ok(()) };
+    let (encoding, count) =
+        (model.encoding(), clusters.iter().max().map_or(0, |last| last + 1).min(20));
+    let hits = |unit: usize| map.hits.as_ref().map_or(1, |hits| hits[unit]) as f64;
+    let total = |cluster: usize, value: &dyn Fn(usize) -> f64| {
+        (0..clusters.len()).filter(|&unit| clusters[unit] == cluster).map(value).sum::<f64>()
+    };
+    let across = |title: &str, cell: &dyn Fn(usize) -> String| row(title, (0..count).map(cell));
+    let mut rows = vec![
+        across("cluster", &|cluster| cluster.to_string()),
+        across("units", &|cluster| total(cluster, &|_| 1.0).to_string()),
+        across("rows", &|cluster| total(cluster, &hits).to_string()),
+    ];
+    if let (Some(labels), Some(classes)) = (&map.labels, encoding.targets.classes()) {
+        let votes = |cluster| {
+            (0..classes.counts.len()).map(move |class| {
+                total(cluster, &|unit| if labels[unit] == class { hits(unit) } else { 0.0 })
+            })
+        };
+        rows.push(across("mostly", &|cluster| {
+            classes.labels.labels()[nn_core::math::vector::argmax(votes(cluster))].clone()
+        }));
+    }
+    for (input, (name, scale)) in
+        encoding.names().iter().zip(encoding.scales()).enumerate().take(MOST_SHOWN_INPUTS)
+    {
+        let mean = |cluster| {
+            total(cluster, &|unit| hits(unit) * map.som.components().get(input, unit))
+                / total(cluster, &hits)
+        };
+        rows.push(across(name, &|cluster| figure(scale.invert(mean(cluster)))));
+    }
+    table(f, rows)
+}

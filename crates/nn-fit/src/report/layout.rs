@@ -1,0 +1,90 @@
+//! Numbers, lists and tables as text for a terminal.
+
+use std::fmt;
+
+use nn_io::printable;
+use unicode_width::UnicodeWidthStr;
+
+/// A longer list is cut short.
+const MOST_ITEMS: usize = 12;
+const PAGE: usize = 100;
+const TITLE: usize = 12;
+
+/// Items parted by commas.
+pub(crate) fn list(items: impl IntoIterator<Item = String>) -> String {
+    let mut items = items.into_iter();
+    let shown = items.by_ref().take(MOST_ITEMS).collect::<Vec<_>>().join(", ");
+    match items.count() {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
+}
+
+/// About four digits.
+pub(super) fn figure(value: f64) -> String {
+    match value.abs() {
+        size if size.is_nan() => "-".to_owned(),
+        size if size >= 1e9 || (size > 0.0 && size < 1e-3) => format!("{value:.2e}"),
+        size => format!(
+            "{value:.*}",
+            [4, 3, 2, 1, 0][[1.0, 10.0, 100.0, 1000.0].partition_point(|&power| power <= size)]
+        ),
+    }
+}
+
+/// "1 row", "2 rows".
+pub(super) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// A title, and beside it a text that is wrapped after its commas. An empty text shows nothing.
+pub(super) fn field(f: &mut fmt::Formatter<'_>, title: &str, text: &str) -> fmt::Result {
+    let (text, mut used) = (printable(text), TITLE);
+    if text.is_empty() {
+        return Ok(());
+    }
+    write!(f, "{title:TITLE$}")?;
+    for (index, piece) in text.split(", ").enumerate() {
+        if index > 0 && used + piece.width() + 3 > PAGE {
+            write!(f, ",\n{:TITLE$}", "")?;
+            used = TITLE;
+        } else if index > 0 {
+            f.write_str(", ")?;
+        }
+        f.write_str(piece)?;
+        used += piece.width() + 2;
+    }
+    writeln!(f)
+}
+
+/// Rows of cells after an empty line, with the first column to the left and the rest to the right.
+pub(super) fn table(
+    f: &mut fmt::Formatter<'_>,
+    rows: impl IntoIterator<Item = Vec<String>>,
+) -> fmt::Result {
+    let rows: Vec<Vec<String>> = rows
+        .into_iter()
+        .map(|row| row.iter().map(|cell| printable(cell).into_owned()).collect())
+        .collect();
+    let width = |column: usize| {
+        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max().unwrap_or(0)
+    };
+    let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
+    writeln!(f)?;
+    for row in &rows {
+        let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, width))| {
+            let padding = " ".repeat(width - cell.width());
+            if column == 0 { format!("{cell}{padding}") } else { format!("  {padding}{cell}") }
+        });
+        writeln!(f, "{}", cells.collect::<String>().trim_end())?;
+    }
+    Ok(())
+}
+
+/// A row of a table, from its first cell and the others.
+pub(super) fn row(
+    first: impl ToString,
+    rest: impl IntoIterator<Item = impl ToString>,
+) -> Vec<String> {
+    [first.to_string()].into_iter().chain(rest.into_iter().map(|cell| cell.to_string())).collect()
+}

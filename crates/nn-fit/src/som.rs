@@ -1,0 +1,293 @@
+//! Mapping a table's numeric columns.
+
+use nn_core::{Activation, Cells, Distance, Lattice, Real, Samples, math::PrincipalComponents};
+use nn_io::{Coding, Family, Gap, Map, Scaling, Trained};
+use nn_learn::{Kohonen, Neighborhood};
+
+use crate::{
+    Error, Fit, Recipe,
+    columns::Appetite,
+    error::{check, check_count, refuse},
+    fit::Outcome,
+    job::{Draw, Job, Settings, rounded},
+    options::Options,
+};
+
+/// Kohonen's two rules; see [`Kohonen`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SomRule {
+    /// All the rows at once.
+    Batch,
+    /// A row at a time.
+    Online,
+}
+
+/// Where a map's units start.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SomStart {
+    /// In order, on the plane of the first two principal components.
+    Pca,
+    /// At random rows.
+    Random,
+}
+
+/// Fits a self-organizing map. Gaps are left out of every distance and update, never filled.
+///
+/// | Setting | Default | Purpose |
+/// |---|---|---|
+/// | `grid` | about 5·√rows units, up to 2,500, in the data's proportions | Width and height |
+/// | `lattice`, `torus` | hexagonal, flat | |
+/// | `rule` | batch; online if a `rate` is set | |
+/// | `neighborhood`, `distance` | Gaussian, Euclidean | |
+/// | `radius`, `final_radius` | a third of the longer side, and 1 | A smaller final one fits closer, and folds more |
+/// | `init` | PCA | |
+/// | `grow` | no | Grows from 2×2 to the grid's number of units, in a shape that the data decides |
+/// | `label` | none | A column of classes that the units are labelled by |
+/// | `clusters` | none | Groups the units into this many regions |
+pub type Som<'a> = Fit<'a, SomSettings>;
+
+/// The settings of [`Som`].
+#[derive(Debug, Clone, Default)]
+pub struct SomSettings {
+    rule: Option<SomRule>,
+    grid: Option<(usize, usize)>,
+    cells: Option<Cells>,
+    torus: bool,
+    neighborhood: Option<Neighborhood>,
+    radius: Option<f64>,
+    final_radius: Option<f64>,
+    distance: Option<Distance>,
+    start: Option<SomStart>,
+    grow: bool,
+    clusters: Option<usize>,
+}
+
+impl Som<'_> {
+    /// A map whose size and shape suit the data.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The column of classes that the units are labelled by. It takes no part in training.
+    pub fn label<'n>(self, column: impl Into<Option<&'n str>>) -> Self {
+        self.targets(column.into())
+    }
+
+    /// The learning rule.
+    pub fn rule(self, rule: impl Into<Option<SomRule>>) -> Self {
+        self.with(|family| family.rule = rule.into())
+    }
+
+    /// The width and the height. A height of 1 is a chain.
+    pub fn grid(self, size: impl Into<Option<(usize, usize)>>) -> Self {
+        self.with(|family| family.grid = size.into())
+    }
+
+    /// The shape of the cells.
+    pub fn lattice(self, cells: impl Into<Option<Cells>>) -> Self {
+        self.with(|family| family.cells = cells.into())
+    }
+
+    /// Whether opposite edges are joined.
+    pub fn torus(self, torus: bool) -> Self {
+        self.with(|family| family.torus = torus)
+    }
+
+    /// The shape of the neighbourhood.
+    pub fn neighborhood(self, neighborhood: impl Into<Option<Neighborhood>>) -> Self {
+        self.with(|family| family.neighborhood = neighborhood.into())
+    }
+
+    /// The neighbourhood's first radius.
+    pub fn radius(self, radius: impl Into<Option<f64>>) -> Self {
+        self.with(|family| family.radius = radius.into())
+    }
+
+    /// The neighbourhood's last radius.
+    pub fn final_radius(self, radius: impl Into<Option<f64>>) -> Self {
+        self.with(|family| family.final_radius = radius.into())
+    }
+
+    /// The measure of distance.
+    pub fn distance(self, distance: impl Into<Option<Distance>>) -> Self {
+        self.with(|family| family.distance = distance.into())
+    }
+
+    /// Where the units start.
+    pub fn init(self, start: impl Into<Option<SomStart>>) -> Self {
+        self.with(|family| family.start = start.into())
+    }
+
+    /// Whether the map starts small, and inserts rows and columns where its error is highest.
+    pub fn grow(self, grow: bool) -> Self {
+        self.with(|family| family.grow = grow)
+    }
+
+    /// The number of clusters to group the units into.
+    pub fn clusters(self, count: impl Into<Option<usize>>) -> Self {
+        self.with(|family| family.clusters = count.into())
+    }
+}
+
+impl SomSettings {
+    fn lattice(&self, (width, height): (usize, usize)) -> Result<Lattice, Error> {
+        Lattice::try_from((width, height, self.cells.unwrap_or(Cells::Hexagonal), self.torus))
+            .map_err(Error::Setting)
+    }
+
+    /// The sides follow the deviations along the first two principal components.
+    fn usual_grid<T: Real>(&self, samples: &Samples<'_, T>) -> Result<(usize, usize), Error> {
+        let units = (5.0 * (samples.rows() as f64).sqrt())
+            .min(2500.0)
+            .max(self.clusters.unwrap_or(4) as f64);
+        let [first, second] = PrincipalComponents::of(samples, 2)?.variances[..] else {
+            return Ok((units.ceil() as usize, 1));
+        };
+        let row_height = if self.cells == Some(Cells::Rectangular) { 1.0 } else { 0.75f64.sqrt() };
+        let ratio = (first / second.max(f64::MIN_POSITIVE)).sqrt().clamp(1.0, 3.0) * row_height;
+        let height = ((units / ratio).sqrt().round() as usize)
+            .max(2)
+            .next_multiple_of(if self.torus { 2 } else { 1 });
+        Ok(((units / height as f64).ceil() as usize, height))
+    }
+}
+
+impl Recipe for SomSettings {
+    const FAMILY: Family = Family::Som;
+
+    fn check(&self, options: &Options<'_>) -> Result<(), Error> {
+        options.refuse_supervised("som").and(options.refuse("som", &["no-bias", "trace"]))?;
+        if self.rule == Some(SomRule::Batch) {
+            options.refuse("the batch rule", &["rate", "no-shuffle"])?;
+        }
+        check("the learning rate", "above 0, and at most 1", options.rate, |rate| rate <= 1.0)?;
+        [self.radius, self.final_radius].into_iter().try_for_each(|radius| {
+            check("the radius", "positive and finite", radius, |radius| radius > 0.0)
+        })?;
+        let units = self
+            .grid
+            .map(|grid| self.lattice(grid))
+            .transpose()?
+            .map_or(nn_core::MAX_MAP_UNITS, |lattice| lattice.units());
+        check_count("clusters", units, self.clusters)?;
+        refuse(
+            "a growing map",
+            &[
+                ("torus", self.grow && self.torus),
+                ("init", self.grow && self.start == Some(SomStart::Random)),
+            ],
+        )?;
+        let shape = [
+            ("grid", self.grid.is_some() && !self.grow),
+            ("lattice", self.cells.is_some()),
+            ("torus", self.torus),
+            ("distance", self.distance.is_some()),
+            ("init", self.start.is_some()),
+        ];
+        refuse(
+            "--from, which keeps the model's encoding and shape",
+            if options.from.is_some() { &shape } else { &[] },
+        )
+    }
+
+    fn appetite(&self) -> Appetite {
+        Appetite::Numbers
+    }
+
+    fn train<T: Real>(&self, job: &Job<'_>, rows: &[u32]) -> Result<Outcome, Error> {
+        let options = job.options;
+        let mut encoding = job.encoding(rows, Scaling::Standard, Activation::Softmax)?;
+        encoding.targets = job.target.fit(rows, Activation::Softmax, None);
+        for input in encoding.inputs.iter_mut().filter(|_| options.from.is_none()) {
+            if let Coding::Number { scale, gap, seen } = &mut input.coding {
+                *gap = Gap::Keep;
+                // A shift changes no Euclidean distance, and keeps a large offset from using up the digits.
+                let is_offset = |&(low, high): &(f64, f64)| {
+                    (low - scale.centre).abs() > 1000.0 * (high - low)
+                        && self.distance != Some(Distance::Cosine)
+                };
+                scale.centre = seen.filter(is_offset).map_or(scale.centre, |seen| seen.0);
+            }
+        }
+        let samples = job.samples::<T>(&encoding, rows)?;
+        let grid = self.grid.map_or_else(|| self.usual_grid(&samples), Ok)?;
+        let mut som = match options.from.map(|model| model.network::<T>()).transpose()?.as_deref() {
+            Some(Trained::Som(map)) => map.som.clone(),
+            _ => {
+                let lattice =
+                    self.lattice(if self.grow { (grid.0.min(2), grid.1.min(2)) } else { grid })?;
+                match self.start.unwrap_or(SomStart::Pca) {
+                    SomStart::Pca => nn_core::Som::from_pca(lattice, &samples)?,
+                    SomStart::Random => {
+                        nn_core::Som::from_samples(lattice, &samples, job.seed(Draw::Network(0)))?
+                    }
+                }
+                .with_distance(self.distance.unwrap_or_default())
+            }
+        };
+
+        let is_online = self
+            .rule
+            .map_or(options.rate.is_some() || options.no_shuffle, |rule| rule == SomRule::Online);
+        // Kohonen's rule of thumb is 500 updates for each unit.
+        let usual_epochs = if is_online {
+            (500 * grid.0 * grid.1).div_ceil(rows.len()).clamp(2, 2000)
+        } else {
+            (2_000_000 / rows.len()).clamp(12, 60)
+        };
+        let (epochs, neighborhood) =
+            (options.epochs.unwrap_or(usual_epochs), self.neighborhood.unwrap_or_default());
+        let rule =
+            if is_online { Kohonen::online() } else { Kohonen::batch() }.neighborhood(neighborhood);
+        let usual = rule.radii(&if self.grow { self.lattice(grid)? } else { *som.lattice() });
+        let last = self.final_radius.unwrap_or(usual.1.min(self.radius.unwrap_or(usual.1)));
+        // A map that is in order already only needs to be adjusted.
+        let first = self.radius.unwrap_or(
+            rounded(if options.from.is_some() { usual.0.min(2.0 * last) } else { usual.0 })
+                .max(last),
+        );
+        let rule = options
+            .rate
+            .into_iter()
+            .fold(rule.radius(first, last), |rule, rate| rule.rate(rate, rate / 50.0));
+        let trainer = job.configure(rule, epochs, 1, &encoding.targets);
+        let history = if self.grow {
+            job.plan(epochs);
+            trainer.grow(
+                &mut som,
+                &samples,
+                grid.0 * grid.1,
+                job.meter(epochs).watch(&job.threads),
+            )?
+        } else {
+            job.train(&trainer, epochs, &mut som, &samples, None)?
+        };
+
+        let hits = som.hits(&samples, &job.threads)?;
+        let classes: Vec<Option<usize>> = rows.iter().map(|&row| job.target.class(row)).collect();
+        let labels = job
+            .target
+            .classes()
+            .map(|_| som.labels(&samples, &classes, &job.threads))
+            .transpose()?;
+        let clusters =
+            self.clusters.map(|count| som.clusters(count.min(hits.len()), &hits)).transpose()?;
+        let settings = Settings::rule(if is_online { "online" } else { "batch" })
+            .with(
+                "neighborhood",
+                if neighborhood == Neighborhood::Bubble { "bubble" } else { "gaussian" },
+            )
+            .with("radius", format!("{first} to {last}"))
+            .with_some("rate", options.rate)
+            .with_some("grown", self.grow.then_some("yes"));
+        Outcome::new(
+            encoding,
+            Trained::Som(Map { som, hits: Some(hits), labels, clusters }),
+            rows,
+            settings,
+            history,
+        )
+    }
+}
