@@ -4,7 +4,7 @@ use crate::shell::{self, Result, cargo};
 
 /// Each crate with the features to try alone, besides none and the default ones.
 const CRATES: &[(&str, &[&str])] = &[
-    ("nn-math", &["alloc", "parallel", "serde"]),
+    ("nn-math", &["alloc", "parallel"]),
     ("nn-activations", &["serde"]),
     ("nn-core", &["parallel", "serde"]),
     ("nn-learn", &["parallel", "serde"]),

@@ -258,7 +258,7 @@ impl<T: Real> Rule<T> for GeneticRule {
             shards: Shards::default(),
             error: 0.0,
         });
-        let (seed, parents) = (step.random.word(), &*population);
+        let (seed, parents) = (step.seed(), &*population);
         step.threads.each(nurseries, |index, Nursery { child, shards, error }| {
             let is_new = index >= self.elite && parents[index].error.is_some();
             if is_new {

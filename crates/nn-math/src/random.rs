@@ -7,7 +7,6 @@ use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 /// A xoshiro256++ generator. Draws are derived from its words here, so that no change of algorithm
 /// in a dependency changes a seeded result.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Random(Xoshiro256PlusPlus);
 
 impl Random {

@@ -14,8 +14,16 @@ pub struct Step<'a> {
     pub elapsed: f64,
     /// The most epochs that the run may take.
     pub epochs: usize,
-    pub random: &'a mut Random,
+    /// The run's seed, and how many updates came before this one.
+    pub draws: (u64, u64),
     pub threads: &'a Threads,
+}
+
+impl Step<'_> {
+    /// A seed for this update's own random draws.
+    pub(crate) fn seed(&self) -> u64 {
+        Random::job_seed(!self.draws.0, self.draws.1)
+    }
 }
 
 /// What an update found.

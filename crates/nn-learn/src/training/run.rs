@@ -51,7 +51,8 @@ pub struct Run<T: Real, R: Rule<T>> {
 #[derive(Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Progress<T: Real> {
-    random: Random,
+    /// Every draw derives from the seed and this count, so there is no generator to save.
+    updates: u64,
     #[cfg_attr(feature = "serde", serde(deserialize_with = "deserialize_order"))]
     order: Vec<u32>,
     /// How far into `order` this epoch is.
@@ -71,11 +72,10 @@ impl<T: Real, R: Rule<T>> Run<T, R> {
     ) -> Result<Self, Error> {
         trainer.check(network, data)?;
         nn_core::Error::check_finite("a weight", network.parameters().padded())?;
-        let mut random = Random::new(trainer.seed);
-        let state = trainer.rule.begin(network, data, &mut random)?;
+        let state = trainer.rule.begin(network, data, &mut Random::new(trainer.seed))?;
         let curve = Vec::with_capacity(trainer.epochs.min(trainer.curve_points).min(4096) + 1);
         let progress = Progress {
-            random,
+            updates: 0,
             order: (0..R::items(data) as u32).collect(),
             position: 0,
             this_epoch: Outcome::default(),
@@ -136,18 +136,19 @@ impl<T: Real, R: Rule<T>> Run<T, R> {
         let (Self { trainer, state, progress, scratch, stream }, items) = (self, R::items(batch));
         stream.extend(stream.len() as u32..items as u32);
         progress.keep(network);
-        let (elapsed, random) = (progress.history.epochs() as f64, &mut progress.random);
+        let (elapsed, draws) = (progress.history.epochs() as f64, (trainer.seed, progress.updates));
+        progress.updates = progress.updates.wrapping_add(1);
         let step = Step {
             items: &stream[..items],
             elapsed,
             epochs: trainer.epochs,
-            random,
+            draws,
             threads: Threads::one(),
         };
         let error = trainer.rule.step(network, batch, state, scratch, step).mean();
         if !error.is_finite() || !vector::all_finite(network.parameters().padded()) {
             progress.restore(network);
-            *state = trainer.rule.begin(network, batch, &mut progress.random)?;
+            *state = trainer.rule.begin(network, batch, &mut Random::new(trainer.seed))?;
             return Err(trainer.rule.diverged(progress.history.epochs() + 1));
         }
         Ok(error)
@@ -194,7 +195,8 @@ impl<T: Real, R: Rule<T>> Run<T, R> {
                     break;
                 }
                 if progress.position == 0 && trainer.shuffle && batch < items {
-                    progress.random.shuffle(&mut progress.order);
+                    Random::new(Random::job_seed(trainer.seed, progress.updates))
+                        .shuffle(&mut progress.order);
                 }
                 let next = &progress.order[progress.position..items.min(progress.position + batch)];
                 let elapsed =
@@ -203,12 +205,13 @@ impl<T: Real, R: Rule<T>> Run<T, R> {
                     items: next,
                     elapsed,
                     epochs: trainer.epochs,
-                    random: &mut progress.random,
+                    draws: (trainer.seed, progress.updates),
                     threads,
                 };
                 let outcome = rule.step(network, data, state, scratch, step);
                 on_step.iter_mut().for_each(|callback| callback(network, next));
                 progress.position += next.len();
+                progress.updates = progress.updates.wrapping_add(1);
                 progress.this_epoch.add(outcome);
                 if progress.first_error.is_none() && outcome.loss > 0.0 {
                     progress.first_error = Some(outcome.mean());
