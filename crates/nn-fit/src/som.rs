@@ -41,7 +41,7 @@ pub enum SomStart {
 /// | `lattice`, `torus` | hexagonal, flat | |
 /// | `rule` | batch; online if a `rate` is set | |
 /// | `neighborhood`, `distance` | Gaussian, Euclidean | |
-/// | `radius`, `final_radius` | a third of the longer side, and 1 | A smaller final one fits closer, and folds more |
+/// | `radius`, `final_radius` | a third of the longer side, and 0.85 | A smaller final one fits closer, and folds more |
 /// | `init` | PCA | |
 /// | `grow` | no | Grows from 2×2 to the grid's number of units, in a shape that the data decides |
 /// | `label` | none | A column of classes that the units are labelled by |
@@ -242,7 +242,8 @@ impl Recipe for SomSettings {
         let rule =
             if is_online { Kohonen::online() } else { Kohonen::batch() }.neighborhood(neighborhood);
         let usual = rule.radii(&if self.grow { self.lattice(grid)? } else { *som.lattice() });
-        let last = self.final_radius.unwrap_or(usual.1.min(self.radius.unwrap_or(usual.1)));
+        let last =
+            self.final_radius.unwrap_or(rounded(usual.1).min(self.radius.unwrap_or(usual.1)));
         // A map that is in order already only needs to be adjusted.
         let first = self.radius.unwrap_or(
             rounded(if options.from.is_some() { usual.0.min(2.0 * last) } else { usual.0 })

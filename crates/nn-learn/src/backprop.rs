@@ -82,7 +82,7 @@ impl Backprop {
         self.with(|rule| rule.descent.optimizer = optimizer)
     }
 
-    /// The rows in one update.
+    /// The rows in one update. A short last batch makes a step that is shorter in proportion.
     pub fn batch(self, rows: usize) -> Self {
         self.with(|rule| rule.batch = rows)
     }
@@ -159,14 +159,16 @@ impl<T: Real> Rule<T> for BackpropRule {
     ) -> Outcome {
         let (rows, threads, loss) = (step.items, step.threads, self.loss(network));
         let rate = self.descent.rate() * self.descent.schedule.factor(&step);
+        // A row must not count for more because it fell into a short last batch.
+        let share = 1.0 / self.batch.min(examples.rows()).max(rows.len()) as f64;
         if rows.len() > LARGEST_WHOLE_BATCH {
-            let (sum, gradient) = shards.gradient(network, examples, rows, loss, threads);
+            let (sum, gradient) = shards.gradient(network, examples, rows, (loss, share), threads);
             self.descent.next(moments, rate).apply_all(network.parameters_mut(), gradient, moments);
             return Outcome::new(sum, rows.len());
         }
 
         let (pass, gradient) = shards.first(network);
-        let scale = if self.descent.is_plain() { -rate } else { 1.0 } / rows.len() as f64;
+        let scale = if self.descent.is_plain() { -rate } else { 1.0 } * share;
         pass.forward(network, examples, rows, threads);
         let sum = pass.compare(loss, network.output_layer().activation, scale);
         pass.backward(network, threads);

@@ -125,7 +125,8 @@ impl Bptt {
         let (mut window, all): (_, Vec<u32>) =
             (Window::default(), (0..data.count() as u32).collect());
         let rows = window.forward(network, data, &all, 0..longest(data, &all));
-        let sum = window.backward(network, self.rule.loss(network), all.len(), rows);
+        let sum =
+            window.backward(network, self.rule.loss(network), all.len(), 1.0 / rows.max(1) as f64);
         Ok((Outcome::new(sum, rows).mean(), window.gradient))
     }
 }
@@ -207,8 +208,8 @@ impl<T: Real> Window<T> {
             .count()
     }
 
-    /// Finds the gradient of the mean loss over `scored` rows, and returns the sum of their losses.
-    fn backward(&mut self, network: &Elman<T>, loss: Loss, batch: usize, scored: usize) -> f64 {
+    /// Finds `share` times the sum of the rows' gradients, and returns the sum of their losses.
+    fn backward(&mut self, network: &Elman<T>, loss: Loss, batch: usize, share: f64) -> f64 {
         let (hidden_layer, output_layer, parameters) =
             (network.hidden_layer(), network.output_layer(), network.parameters());
         let (rows, units, context) =
@@ -220,7 +221,7 @@ impl<T: Real> Window<T> {
             outputs,
             loss,
             output_layer.activation,
-            1.0 / scored.max(1) as f64,
+            share,
         );
 
         let mut deltas = self.deltas.reshape(rows, units, Order::RowMajor);
@@ -336,13 +337,20 @@ impl<T: Real> Rule<T> for BpttRule {
     ) -> Outcome {
         let (rate, mut outcome) =
             (self.descent.rate() * self.descent.schedule.factor(&step), Outcome::default());
+        // A sequence must not count for more because it fell into a short last batch.
+        let fullness = (step.items.len() as f64 / self.batch.min(data.count()) as f64).min(1.0);
         for steps in windows(longest(data, step.items), self.window) {
             let scored = window.forward(network, data, step.items, steps);
             if scored == 0 {
                 continue;
             }
             outcome.add(Outcome::new(
-                window.backward(network, self.loss(network), step.items.len(), scored),
+                window.backward(
+                    network,
+                    self.loss(network),
+                    step.items.len(),
+                    fullness / scored as f64,
+                ),
                 scored,
             ));
             if let Some(most) = self.clip {

@@ -121,8 +121,13 @@ impl<T: Real> Rule<T> for RpropRule {
         shards: &mut Shards<T>,
         step: Step<'_>,
     ) -> Outcome {
-        let (sum, gradient) =
-            shards.gradient(network, examples, step.items, self.loss(network), step.threads);
+        let (sum, gradient) = shards.gradient(
+            network,
+            examples,
+            step.items,
+            (self.loss(network), 1.0 / step.items.len() as f64),
+            step.threads,
+        );
         let weights = network.parameters_mut();
         if self.decay > 0.0 {
             vector::blend(

@@ -72,13 +72,13 @@ impl<T: Real> Shards<T> {
         (shards[..count].iter().map(|shard| shard.sum).sum(), &mut shards[..count])
     }
 
-    /// The sum of the rows' losses, and the mean of their gradients.
+    /// The sum of the rows' losses, and `share` times the sum of their gradients.
     pub(crate) fn gradient(
         &mut self,
         network: &Feedforward<T>,
         examples: &Examples<'_, T>,
         rows: &[u32],
-        loss: Loss,
+        (loss, share): (Loss, f64),
         threads: &Threads,
     ) -> (f64, &mut Parameters<T>) {
         let (sum, shards) = Self::sum(
@@ -88,11 +88,7 @@ impl<T: Real> Shards<T> {
             rows,
             threads,
             |shard, is_first, threads| {
-                let sum = shard.pass.compare(
-                    loss,
-                    network.output_layer().activation,
-                    1.0 / rows.len() as f64,
-                );
+                let sum = shard.pass.compare(loss, network.output_layer().activation, share);
                 shard.pass.backward(network, threads);
                 fit(&mut shard.gradient, network);
                 let start = if is_first { Start::Zero } else { Start::Keep };
@@ -153,7 +149,13 @@ impl Loss {
         self.check_targets(network.output_layer().activation, examples.targets())?;
         let (rows, mut shards): (Vec<u32>, _) =
             ((0..examples.rows() as u32).collect(), Shards::default());
-        let (sum, gradient) = shards.gradient(network, examples, &rows, self, Threads::one());
+        let (sum, gradient) = shards.gradient(
+            network,
+            examples,
+            &rows,
+            (self, 1.0 / rows.len() as f64),
+            Threads::one(),
+        );
         Ok((sum / rows.len() as f64, core::mem::take(gradient)))
     }
 }

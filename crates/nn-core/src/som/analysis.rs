@@ -6,6 +6,11 @@ use nn_math::{Real, Samples, Threads, vector};
 
 use crate::{Cells, Distance, Error, Lattice, Som};
 
+/// The most votes that a unit's neighbours have together in its label: they can overrule a lead of one.
+const NEIGHBORS_SAY: f64 = 1.5;
+/// Neighbours with this many samples have half of that say.
+const DOUBT: f64 = 3.0;
+
 /// How well a map fits some samples. Samples with no values are left out.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
@@ -61,7 +66,8 @@ impl<T: Real> Som<T> {
     }
 
     /// A class for each unit, so that the map classifies: the commonest among the samples that it
-    /// wins, or else the class of the nearest unit that won any. A sample may have no class.
+    /// wins, or else the class of the nearest unit that won any. Many neighbouring samples of one
+    /// class settle a tie, or a lead of a single sample. A sample may have no class.
     pub fn labels(
         &self,
         samples: &Samples<'_, T>,
@@ -75,16 +81,22 @@ impl<T: Real> Som<T> {
                 *votes.entry((winner.unit, class)).or_insert(0usize) += 1;
             }
         })?;
-        let mut leaders = vec![(0, None); self.lattice.units()];
-        for ((unit, class), count) in votes {
-            if count > leaders[unit].0 {
-                leaders[unit] = (count, Some(class));
+        let votes_at = |unit: usize| {
+            votes
+                .range((unit, 0)..=(unit, usize::MAX))
+                .map(|(&(_, class), &count)| (class, count as f64))
+        };
+        let leader = |unit: usize| {
+            let mut totals: BTreeMap<usize, f64> = votes_at(unit).collect();
+            if totals.is_empty() {
+                return None;
             }
-        }
-        self.spread_labels(
-            &leaders.into_iter().map(|(_, class)| class).collect::<Vec<_>>(),
-            threads,
-        )
+            let around = || self.lattice.neighbors(unit).flat_map(votes_at);
+            let weight = NEIGHBORS_SAY / (around().map(|(_, count)| count).sum::<f64>() + DOUBT);
+            around().for_each(|(class, count)| *totals.entry(class).or_default() += weight * count);
+            totals.keys().nth(vector::argmax(totals.values())).copied()
+        };
+        self.spread_labels(&(0..self.lattice.units()).map(leader).collect::<Vec<_>>(), threads)
     }
 
     /// Gives each unit without a class that of the nearest unit with one.

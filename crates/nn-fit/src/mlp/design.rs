@@ -125,7 +125,7 @@ impl Design {
             decay: settings.decay.unwrap_or(rounded(usual_decay)),
             epochs: 0,
         };
-        design.epochs = options.epochs.unwrap_or(design.usual_epochs(rows));
+        design.epochs = options.epochs.unwrap_or(design.usual_epochs(rows, holds_out));
         Ok(design)
     }
 
@@ -143,15 +143,17 @@ impl Design {
         (3.0 + 16.0 / self.batch as f64) * self.weights() + 2000.0
     }
 
-    fn usual_epochs(&self, rows: usize) -> usize {
+    /// With nothing held out, the aim is a close fit, which takes longer.
+    fn usual_epochs(&self, rows: usize, holds_out: bool) -> usize {
         let count = rows as f64;
         let affordable = |row_cost: f64, least: f64, most: f64| {
             (budget(rows) / (row_cost * count)).clamp(least, most)
         };
         let epochs = match self.rule {
             MlpRule::Adam => {
-                let updates = (75.0 * libm::pow(count, 0.6)).max(3000.0)
-                    * (32.0 / self.batch.min(128) as f64).min(1.0);
+                let updates =
+                    (75.0 * libm::pow(count, 0.6)).max(if holds_out { 3000.0 } else { 15_000.0 })
+                        * (32.0 / self.batch.min(128) as f64).min(1.0);
                 affordable(self.row_cost(), 3.0, f64::MAX)
                     .min(updates.max(2000.0) / rows.div_ceil(self.batch) as f64)
                     .max(3.0)

@@ -30,7 +30,7 @@ const SHRINKING: f64 = 0.75;
 /// | Setting | Default | Purpose | Range |
 /// |---|---|---|---|
 /// | `neighborhood` | Gaussian | The shape of h | |
-/// | `radius` | a third of the longer side, to 1 | Falls by a constant factor over three quarters of the run | positive |
+/// | `radius` | a third of the longer side, to 0.85; for a bubble, half of it, to 1 | Falls by a constant factor over three quarters of the run | positive |
 /// | `rate` | 0.3 to 0.005 | α of the online rule; falls by a constant factor | up to 1 |
 /// | `epochs` | 30 for `batch`, 20 for `online` | | |
 ///
@@ -104,7 +104,7 @@ impl KohonenRule {
             let side = lattice.width().max(lattice.height()) as f64;
             // A bubble pulls nothing beyond its radius, where a Gaussian still does.
             let reach = if self.neighborhood == Neighborhood::Bubble { 1.5 } else { 1.0 };
-            let last = (side / 5.0).min(1.0);
+            let last = (side / 5.0).min(1.0) * if reach > 1.0 { 1.0 } else { 0.85 };
             ((reach * side / 3.0).max(last), last)
         })
     }

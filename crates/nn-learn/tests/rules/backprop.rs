@@ -239,3 +239,12 @@ fn divergence_is_an_error_and_leaves_finite_weights() {
         assert!(net.parameters().values().all(f32::is_finite));
     }
 }
+
+#[test]
+fn a_row_in_a_short_last_batch_counts_like_any_other() {
+    // With input 0 and a far target, the bias moves by almost exactly the rate times the target.
+    let far = Examples::new([[0.0]; 5], [[1e9]; 5]).unwrap();
+    let mut net = network::<f64>(&[1, 1], Activation::LINEAR, Activation::LINEAR, 0);
+    Backprop::new().rate(1e-9).batch(4).epochs(1).train(&mut net, &far).unwrap();
+    assert_close(net.biases(0).unwrap().to_vec(), &[1.25], 1e-6);
+}
