@@ -99,6 +99,39 @@ impl<V: Lanes> Task<V> for Backward<'_, V::Real> {
     }
 }
 
+impl Activation {
+    /// [`apply`](Self::apply) for one sample of `len` values in a padded line, to inline into a kernel.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn apply_inline<V: Lanes>(&self, isa: V::Isa, line: &mut [V::Real], len: usize) {
+        match *self {
+            Self::LINEAR => {}
+            Self::Softmax => crate::softmax::one_row::<V>(isa, line, len),
+            _ => with_formulas::<V>(isa, self, Forward(&mut line[..len.next_multiple_of(V::LEN)])),
+        }
+    }
+
+    /// [`backpropagate`](Self::backpropagate) in the same way.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn backpropagate_inline<V: Lanes>(
+        &self,
+        isa: V::Isa,
+        deltas: &mut [V::Real],
+        outputs: &[V::Real],
+        len: usize,
+    ) {
+        match *self {
+            Self::Softmax => self.backpropagate(&mut deltas[..len], outputs),
+            _ => with_formulas::<V>(
+                isa,
+                self,
+                Backward(&mut deltas[..len.next_multiple_of(V::LEN)], outputs),
+            ),
+        }
+    }
+}
+
 kernel! {
     pub(crate) fn apply<T, V>(isa, activation: &Activation, values: &mut [T]) {
         with_formulas::<V>(isa, activation, Forward(values));

@@ -8,31 +8,8 @@ use nn_math::{
 kernel! {
     /// For samples that are lines.
     pub(crate) fn along_rows<T, V>(isa, values: &mut [T], shape: &Shape) {
-        if shape.line_len() == 0 {
-            return;
-        }
-        let last = (shape.line_len() - 1) / V::LEN * V::LEN;
-        let tail = V::first(isa, shape.line_len() - last);
-        for row in values.chunks_exact_mut(shape.stride()) {
-            let (head, end) = row.split_at_mut(last);
-            let last = V::select(tail, V::load_some(isa, end), V::splat(isa, -T::INFINITY));
-            let mut largest = last;
-            for x in head.chunks_exact(V::LEN) {
-                largest = largest.at_least(V::load(isa, x));
-            }
-            let largest = V::splat(isa, largest.largest());
-            let last = power(last - largest);
-            let mut total = last;
-            for x in head.chunks_exact_mut(V::LEN) {
-                let power = power(V::load(isa, x) - largest);
-                power.store(x);
-                total = total + power;
-            }
-            let total = V::splat(isa, total.sum());
-            for y in head.chunks_exact_mut(V::LEN) {
-                (V::load(isa, y) / total).store(y);
-            }
-            (last / total).store_some(end);
+        for row in 0..if shape.line_len() > 0 { shape.lines() } else { 0 } {
+            one_row::<V>(isa, &mut values[row * shape.stride()..][..shape.stride()], shape.line_len());
         }
     }
 
@@ -54,6 +31,34 @@ kernel! {
             }
         }
     }
+}
+
+/// The first `len` values of a line, which may be padded.
+#[inline(always)]
+pub(crate) fn one_row<V: Lanes>(isa: V::Isa, line: &mut [V::Real], len: usize) {
+    let (head, end) = line.split_at_mut((len - 1) / V::LEN * V::LEN);
+    let last = V::select(
+        V::first(isa, len - head.len()),
+        V::load_some(isa, end),
+        V::splat(isa, -V::Real::INFINITY),
+    );
+    let mut largest = last;
+    for x in head.chunks_exact(V::LEN) {
+        largest = largest.at_least(V::load(isa, x));
+    }
+    let largest = V::splat(isa, largest.largest());
+    let last = power(last - largest);
+    let mut total = last;
+    for x in head.chunks_exact_mut(V::LEN) {
+        let power = power(V::load(isa, x) - largest);
+        power.store(x);
+        total = total + power;
+    }
+    let total = V::splat(isa, total.sum());
+    for y in head.chunks_exact_mut(V::LEN) {
+        (V::load(isa, y) / total).store(y);
+    }
+    (last / total).store_some(end);
 }
 
 /// eˣ, or 0 where it is so small that products with it would be subnormal, and slow.

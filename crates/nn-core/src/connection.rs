@@ -74,9 +74,13 @@ impl Connection {
         parameters: &Parameters<T>,
         inputs: View<'_, T>,
     ) {
-        let start =
-            self.biases.map_or(Start::Zero, |biases| Start::Row(parameters.view(biases).values()));
-        product(net, start, inputs, parameters.view(self.weights));
+        product(net, self.start(parameters), inputs, parameters.view(self.weights));
+    }
+
+    /// b, as what a product starts from.
+    #[inline(always)]
+    pub fn start<'p, T: Real>(&self, parameters: &'p Parameters<T>) -> Start<'p, T> {
+        self.biases.map_or(Start::Zero, |biases| Start::Row(parameters.view(biases).values()))
     }
 
     /// `outputs ← f(inputs·W + b)`. The few units of an output layer get a line each, so that

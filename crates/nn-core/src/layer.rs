@@ -132,6 +132,13 @@ impl<T: Real> Layer<T> {
     pub fn network(&self) -> &Feedforward<T> {
         &self.0
     }
+
+    /// For rules, which must leave it one layer.
+    #[doc(hidden)]
+    #[inline]
+    pub fn network_mut(&mut self) -> &mut Feedforward<T> {
+        &mut self.0
+    }
 }
 
 impl<T: Real> Network<T> for Layer<T> {

@@ -9,6 +9,7 @@ use crate::{
     Error, Examples, Loss, Measure, Optimizer, Rule, Schedule, Trainer,
     optimizer::{self, Descent, Moments, Stretch, Update},
     pass::{self, Pass},
+    sample::{self, Deltas},
     shards::Shards,
     training::{Outcome, Step},
 };
@@ -167,8 +168,29 @@ impl<T: Real> Rule<T> for BackpropRule {
             return Outcome::new(sum, rows.len());
         }
 
-        let (pass, gradient) = shards.first(network);
         let scale = if self.descent.is_plain() { -rate } else { 1.0 } * share;
+        if let &[row] = rows {
+            let wanted = Deltas { loss, output: network.output_layer().activation, scale };
+            if self.descent.is_plain() {
+                return Outcome::new(
+                    sample::learn(
+                        &mut shards.sample,
+                        network,
+                        examples,
+                        row as usize,
+                        &wanted,
+                        None,
+                    ),
+                    1,
+                );
+            }
+            let (pass, gradient) = shards.for_sample(network);
+            let sum = sample::learn(pass, network, examples, row as usize, &wanted, Some(gradient));
+            self.descent.next(moments, rate).apply_all(network.parameters_mut(), gradient, moments);
+            return Outcome::new(sum, 1);
+        }
+
+        let (pass, gradient) = shards.first(network);
         pass.forward(network, examples, rows, threads);
         let sum = pass.compare(loss, network.output_layer().activation, scale);
         pass.backward(network, threads);

@@ -11,6 +11,7 @@ use crate::{
     Error, Examples, Loss, Measure, Rule, Schedule, Trainer,
     error::check_positive,
     examples::stable_rate,
+    sample::{self, Deltas},
     shards::Shards,
     training::{Outcome, Step},
 };
@@ -144,32 +145,25 @@ impl<T: Real> Rule<T> for DeltaRule {
         shards: &mut Shards<T>,
         step: Step<'_>,
     ) -> Outcome {
-        let (rate, layers) =
-            (*rate * self.schedule.factor(&step), [*layer.network().output_layer()]);
-        let (pass, _) = shards.first(layer.network());
-        let mut sum = 0.0;
+        let (rate, mut sum) = (*rate * self.schedule.factor(&step), 0.0);
+        let wanted = Deltas {
+            loss: Loss::SquaredError,
+            output: if self.derivative { layer.activation() } else { Activation::LINEAR },
+            scale: -rate,
+        };
         for &row in step.items {
-            pass.forward(layer.network(), examples, &[row], step.threads);
-            let error = if self.winner_takes_all {
-                let (mut change, outputs) = pass.output_deltas();
-                let (desired, winner) =
-                    (examples.targets().row(row as usize), vector::argmax(outputs.line(0)));
-                let rate = T::of(rate) * examples.weight(row as usize);
-                change.fill_with(|_, unit| {
-                    rate * (desired[unit] - if unit == winner { T::ONE } else { T::ZERO })
-                });
-                f64::from(u8::from(desired[winner] != T::ONE))
+            sum += if self.winner_takes_all {
+                compete(layer, examples, row, rate, shards)
             } else {
-                pass.compare(
-                    Loss::SquaredError,
-                    if self.derivative { layer.activation() } else { Activation::LINEAR },
-                    -rate,
+                sample::learn(
+                    &mut shards.sample,
+                    layer.network_mut(),
+                    examples,
+                    row as usize,
+                    &wanted,
+                    None,
                 )
             };
-            if error != 0.0 {
-                pass.gradient(layer.parameters_mut(), Start::Keep, &layers, step.threads);
-            }
-            sum += error;
         }
         Outcome::new(sum, step.items.len())
     }
@@ -185,4 +179,27 @@ impl<T: Real> Rule<T> for DeltaRule {
         let measure = if self.winner_takes_all { &Measure::ErrorRate } else { measure };
         shards.score(layer.network(), examples, Loss::SquaredError, measure, threads)
     }
+}
+
+/// The update where y is 1 for the winner alone. Returns 1 if the wrong unit won, and otherwise 0.
+fn compete<T: Real>(
+    layer: &mut Layer<T>,
+    examples: &Examples<'_, T>,
+    row: u32,
+    rate: f64,
+    shards: &mut Shards<T>,
+) -> f64 {
+    let ((pass, _), layers) = (shards.first(layer.network()), [*layer.network().output_layer()]);
+    pass.forward(layer.network(), examples, &[row], Threads::one());
+    let (mut change, outputs) = pass.output_deltas();
+    let (desired, winner) = (examples.targets().row(row as usize), vector::argmax(outputs.line(0)));
+    if desired[winner] == T::ONE {
+        return 0.0;
+    }
+    let rate = T::of(rate) * examples.weight(row as usize);
+    change.fill_with(|_, unit| {
+        rate * (desired[unit] - if unit == winner { T::ONE } else { T::ZERO })
+    });
+    pass.gradient(layer.parameters_mut(), Start::Keep, &layers, Threads::one());
+    1.0
 }

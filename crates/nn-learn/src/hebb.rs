@@ -160,7 +160,10 @@ impl<T: Real> Rule<T> for HebbRule {
         let (units, block) = (layer.outputs(), layer.network().output_layer().weights);
         for row in step.items.iter().map(|&row| row as usize) {
             let x = samples.view().rows(row..row + 1);
-            let y = layer.network().forward(x, &mut scratch.workspace, Threads::one()).line(0);
+            let y = layer
+                .network()
+                .predict_with(samples.row(row), &mut scratch.workspace)
+                .unwrap_or_default();
             scratch.learned.reshape(1, units, Order::RowMajor).fill_with(|_, i| rate * y[i]);
             let mut weights = layer.parameters_mut().view_mut(block);
             if self.form != Form::Plain {

@@ -17,6 +17,7 @@ mod loss;
 mod optimizer;
 mod pass;
 mod rprop;
+mod sample;
 mod schedule;
 mod sequences;
 mod shards;

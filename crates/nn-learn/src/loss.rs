@@ -113,13 +113,10 @@ impl<T: Real> Targets<T> {
         scale: f64,
     ) -> f64 {
         let shape = outputs.shape();
-        let (form, scale, per_row) = match (loss, output) {
-            (Loss::SquaredError, _) => (Form::Squared, scale, 1.0 / shape.columns() as f64),
-            (_, Activation::Sigmoid { gain }) => (Form::Binary, scale * gain, 1.0),
-            _ => (Form::Categorical, scale, 1.0),
-        };
+        let comparison = Comparison::new(loss, output, shape.columns(), scale);
         deltas.reshape(shape.rows(), shape.columns(), shape.order());
-        compare(deltas.values_mut(), outputs.values(), self, form, T::of(scale)).widen() * per_row
+        compare(deltas.values_mut(), outputs.values(), self, &comparison).widen()
+            * comparison.per_row
     }
 
     /// Sets `deltas` to `scale` times δ, and returns the sum of the rows' losses.
@@ -206,33 +203,57 @@ enum Form {
     Categorical,
 }
 
-kernel! {
-    fn compare<T, V>(isa, deltas: &mut [T], outputs: &[T], targets: &Targets<T>, form: Form, scale: T) -> T {
-        let (one, scale, shape) = (V::of(isa, 1.0), V::splat(isa, scale), targets.values.shape());
+/// The formula of a loss, for one output activation.
+#[derive(Clone, Copy)]
+pub(crate) struct Comparison {
+    form: Form,
+    scale: f64,
+    /// What turns a sum over the outputs into a row's loss.
+    pub per_row: f64,
+}
+
+impl Comparison {
+    #[inline]
+    pub(crate) fn new(loss: Loss, output: Activation, outputs: usize, scale: f64) -> Self {
+        match (loss, output) {
+            (Loss::SquaredError, _) => {
+                Self { form: Form::Squared, scale, per_row: 1.0 / outputs as f64 }
+            }
+            (_, Activation::Sigmoid { gain }) => {
+                Self { form: Form::Binary, scale: scale * gain, per_row: 1.0 }
+            }
+            _ => Self { form: Form::Categorical, scale, per_row: 1.0 },
+        }
+    }
+
+    /// The weighted loss, and the weighted and scaled y − d.
+    #[inline(always)]
+    pub(crate) fn of<V: Lanes>(&self, y: V, d: V, weight: V) -> (V, V) {
         // A probability that has rounded to 0 or 1 must not make the loss infinite.
-        let least = V::splat(isa, T::EPSILON);
-        let (values, weights) = (targets.values.values(), targets.weights.values());
+        let (one, least) = (V::of(y.isa(), 1.0), V::splat(y.isa(), Real::EPSILON));
+        let loss = match self.form {
+            Form::Squared => (y - d) * (y - d),
+            Form::Categorical => -d * ln(y.at_least(least)),
+            Form::Binary => (d - one) * ln((one - y).at_least(least)) - d * ln(y.at_least(least)),
+        };
+        (weight * loss, V::of(y.isa(), self.scale) * weight * (y - d))
+    }
+}
+
+kernel! {
+    fn compare<T, V>(isa, deltas: &mut [T], outputs: &[T], targets: &Targets<T>, comparison: &Comparison) -> T {
+        let (shape, values, weights) = (targets.values.shape(), targets.values.values(), targets.weights.values());
         let mut sum = V::zero(isa);
         for place in (0..shape.line_len()).step_by(V::LEN) {
             let inside = V::first(isa, shape.line_len() - place);
             for line in 0..shape.lines() {
                 let at = line * shape.stride() + place;
                 let (y, d) = (V::load(isa, &outputs[at..]), V::load(isa, &values[at..]));
-                let weight = if targets.weighted { V::load(isa, &weights[at..]) } else { one };
-                let loss = match form {
-                    Form::Squared => (y - d) * (y - d),
-                    Form::Categorical => -d * log(y, least),
-                    Form::Binary => (d - one) * log(one - y, least) - d * log(y, least),
-                };
-                sum = sum + (weight * loss).keep(inside).keep(d.equal(d));
-                (scale * weight * (y - d)).keep(inside).keep(d.equal(d)).store(&mut deltas[at..]);
+                let (loss, difference) = comparison.of(y, d, if targets.weighted { V::load(isa, &weights[at..]) } else { V::of(isa, 1.0) });
+                sum = sum + loss.keep(inside).keep(d.equal(d));
+                difference.keep(inside).keep(d.equal(d)).store(&mut deltas[at..]);
             }
         }
         sum.sum()
     }
-}
-
-#[inline(always)]
-fn log<V: Lanes>(probability: V, least: V) -> V {
-    ln(probability.at_least(least))
 }

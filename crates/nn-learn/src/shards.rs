@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use nn_core::{Feedforward, Network, Parameters};
 use nn_math::{Real, Start, Threads, vector};
 
-use crate::{Examples, Loss, Measure, loss::Judge, pass::Pass};
+use crate::{Examples, Loss, Measure, loss::Judge, pass::Pass, sample::SamplePass};
 
 /// How many of `rows` rows a shard takes, if each row costs `cost` multiplications and each shard
 /// `size` numbers of memory.
@@ -31,6 +31,7 @@ pub struct Shards<T: Real> {
     shards: Vec<Shard<T>>,
     /// 0, 1, 2…
     all_rows: Vec<u32>,
+    pub(crate) sample: SamplePass<T>,
 }
 
 impl<T: Real> Shards<T> {
@@ -43,6 +44,16 @@ impl<T: Real> Shards<T> {
         let Shard { pass, gradient, .. } = &mut self.shards[0];
         fit(gradient, network);
         (pass, gradient)
+    }
+
+    /// The same for a single sample.
+    #[inline]
+    pub(crate) fn for_sample(
+        &mut self,
+        network: &Feedforward<T>,
+    ) -> (&mut SamplePass<T>, &mut Parameters<T>) {
+        self.first(network);
+        (&mut self.sample, &mut self.shards[0].gradient)
     }
 
     /// Calls `work` on each block after its forward pass, and says whether it is its shard's first.

@@ -34,7 +34,7 @@ pub use error::Error;
 #[cfg(feature = "alloc")]
 pub use matrix::Matrix;
 pub use nalgebra;
-pub use product::{Start, product};
+pub use product::{Start, product, row};
 pub use random::Random;
 pub use real::Real;
 #[cfg(feature = "alloc")]

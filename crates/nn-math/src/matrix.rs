@@ -47,6 +47,17 @@ impl<T: Real> Matrix<T> {
         self.view_mut()
     }
 
+    /// Becomes one row, and gives its padded line.
+    #[inline(always)]
+    pub fn reshape_to_row(&mut self, columns: usize) -> &mut [T] {
+        if (self.shape.lines(), self.shape.line_len(), self.shape.order())
+            != (1, columns, Order::RowMajor)
+        {
+            self.reshape(1, columns, Order::RowMajor);
+        }
+        &mut self.buffer[..self.shape.stride()]
+    }
+
     #[cold]
     fn grow(&mut self) {
         self.buffer = Buffer::zeros(self.shape.size());

@@ -25,6 +25,17 @@ kernel! {
         }
     }
 
+    /// Fills each line with its value, and its padding with zeros.
+    pub(crate) fn fill_lines<T, V>(isa, dest: &mut ViewMut<'_, T>, values: &[T]) {
+        let shape = dest.shape();
+        for place in (0..shape.line_len()).step_by(V::LEN) {
+            let inside = V::first(isa, shape.line_len() - place);
+            for (line, &value) in values[..shape.lines()].iter().enumerate() {
+                V::splat(isa, value).keep(inside).store(&mut dest.values()[line * shape.stride() + place..]);
+            }
+        }
+    }
+
     /// Σ aᵢ·bᵢ. Panics if `b` is shorter.
     pub fn dot<T, V>(isa, a: &[T], b: &[T]) -> T {
         total::<V>(isa, a, b, #[inline(always)] |a, b, sum| a.mul_add(b, sum))
@@ -50,24 +61,24 @@ kernel! {
         assert!(source.shape().order() == Order::RowMajor);
         assert!((shape.rows(), shape.columns()) == (rows.len(), columns));
         let (values, stride) = (source.values(), source.shape().stride());
+        let (dest, to_stride) = (dest.values(), shape.stride());
         if shape.order() == Order::ColumnMajor {
             for column in 0..columns {
-                for (value, &row) in dest.line(column).iter_mut().zip(rows) {
-                    *value = values[row as usize * stride + column];
+                let values = &values[column..];
+                for (value, &row) in dest[column * to_stride..][..rows.len()].iter_mut().zip(rows) {
+                    *value = values[row as usize * stride];
                 }
             }
             return;
         }
-        let whole = columns / V::LEN * V::LEN;
-        let tail = V::first(isa, columns - whole);
-        for (line, &row) in dest.values().chunks_exact_mut(shape.stride()).zip(rows) {
-            let row = &values[row as usize * stride..];
-            for (to, from) in line[..whole].chunks_exact_mut(V::LEN).zip(row.chunks_exact(V::LEN)) {
-                V::load(isa, from).store(to);
+        let last = columns.saturating_sub(1) / V::LEN * V::LEN;
+        let tail = V::first(isa, columns - last);
+        for (line, &row) in rows.iter().enumerate() {
+            let (to, from) = (&mut dest[line * to_stride..][..last + V::LEN], &values[row as usize * stride..]);
+            for at in (0..last / V::LEN).map(|index| index * V::LEN) {
+                V::load(isa, &from[at..]).store(&mut to[at..]);
             }
-            if whole < columns {
-                V::load_some(isa, &row[whole..]).keep(tail).store(&mut line[whole..]);
-            }
+            V::load_some(isa, &from[last..]).keep(tail).store(&mut to[last..]);
         }
     }
 }

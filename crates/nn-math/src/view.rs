@@ -18,6 +18,12 @@ pub(crate) const ALIGNMENT: usize = if cfg!(any(
     1
 };
 
+/// The elements in the widest vector.
+#[inline(always)]
+pub(crate) fn vector_len<T>() -> usize {
+    ALIGNMENT.div_ceil(size_of::<T>())
+}
+
 /// Which elements of a matrix are neighbours in memory. A run of neighbours is a *line*.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Order {
@@ -47,7 +53,7 @@ impl Shape {
     #[inline]
     pub fn padded<T: Real>(rows: usize, columns: usize, order: Order) -> Self {
         let (lines, line_len) = order.swap(rows, columns);
-        let vector = ALIGNMENT.div_ceil(size_of::<T>());
+        let vector = vector_len::<T>();
         let mut stride = line_len.next_multiple_of(vector).max(vector);
         // Lines a large power of two apart would share a few cache sets.
         if vector > 1 && lines > 1 && (stride * size_of::<T>()).is_multiple_of(1024) {

@@ -251,6 +251,10 @@ fn samples_refuse_ragged_input() {
 
 #[test]
 fn cholesky_agrees_with_nalgebra() {
+    on_each_isa(check_cholesky);
+}
+
+fn check_cholesky(_: Isa) {
     let random = &mut Random::new(2);
     let mut cholesky = nn_math::Cholesky::default();
     for size in [70, 1, 5, 24, 25, 50] {
@@ -277,6 +281,10 @@ fn cholesky_agrees_with_nalgebra() {
 
 #[test]
 fn principal_components_agree_with_the_eigenvectors_of_the_covariance() {
+    on_each_isa(check_principal_components);
+}
+
+fn check_principal_components(_: Isa) {
     for columns in [1, 3, 40] {
         let random = &mut Random::new(3);
         let samples = Samples::from_fn(300, columns, |_, column| {

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use nn_math::{Matrix, Real, Samples, Threads, View};
+use nn_math::{Matrix, Real, Samples, Threads, View, kernel, row, simd::Lanes};
 
 use crate::{Error, Feedforward};
 
@@ -24,12 +24,25 @@ impl<T: Real> Workspace<T> {
         self.outputs[layer].view()
     }
 
-    #[inline]
+    /// The padded line that a layer put out for a single sample.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn line(&self, layer: usize) -> &[T] {
+        self.outputs[layer].values()
+    }
+
+    #[inline(always)]
     fn layers(&mut self, count: usize) -> &mut [Matrix<T>] {
         if self.outputs.len() < count {
             self.outputs.resize_with(count, Matrix::default);
         }
         &mut self.outputs[..count]
+    }
+}
+
+kernel! {
+    fn forward_one<T, V>(isa, network: &Feedforward<T>, input: &[T], workspace: &mut Workspace<T>) {
+        network.forward_inline::<V>(isa, input, workspace);
     }
 }
 
@@ -47,7 +60,8 @@ impl<T: Real> Feedforward<T> {
         workspace: &'w mut Workspace<T>,
     ) -> Result<&'w [T], Error> {
         Error::check_size("inputs", self.inputs(), input.len())?;
-        Ok(self.forward(View::row(input), workspace, Threads::one()).line(0))
+        forward_one(self, input, workspace);
+        Ok(&workspace.line(self.layers.len() - 1)[..self.outputs()])
     }
 
     /// The outputs for many samples.
@@ -73,6 +87,30 @@ impl<T: Real> Feedforward<T> {
             }
         });
         Ok(outputs)
+    }
+
+    /// [`forward`](Self::forward) for one sample, to inline into a kernel. Values after the sample's are ignored.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn forward_inline<V: Lanes<Real = T>>(
+        &self,
+        isa: V::Isa,
+        input: &[T],
+        workspace: &mut Workspace<T>,
+    ) {
+        let mut input = input;
+        for (layer, outputs) in self.layers.iter().zip(workspace.layers(self.layers.len())) {
+            let outputs = outputs.reshape_to_row(layer.units());
+            row::times::<V>(
+                isa,
+                outputs,
+                layer.start(&self.parameters),
+                input,
+                self.parameters.view(layer.weights),
+            );
+            layer.activation.apply_inline::<V>(isa, outputs, layer.units());
+            input = outputs;
+        }
     }
 
     /// The pass that rules build on: it keeps every layer's outputs in the workspace, and returns

@@ -1,7 +1,9 @@
 //! Products whose right operand is read in rows: sums[i] += a[i, k] · b[k], a tile at a time.
 
+use core::ops::Range;
+
 use super::Start;
-use crate::{Order, View, ViewMut, kernel, simd::Lanes};
+use crate::{Order, Real, View, kernel, simd::Lanes};
 
 /// How many rows of B a panel has, so that it stays in the first-level cache.
 pub(super) const DEPTH: usize = 128;
@@ -14,7 +16,7 @@ pub(super) fn widest<V: Lanes>() -> usize {
     if V::REGISTERS >= 32 { 4 } else { 2 }
 }
 
-/// A strip of columns of a product, at most `widest` vectors across.
+/// The operands of a product, or of a strip of its columns. The lines of `dest` are its rows.
 pub(super) struct Strip<'a, T> {
     /// From the strip's first element on.
     pub dest: &'a mut [T],
@@ -27,66 +29,65 @@ pub(super) struct Strip<'a, T> {
     pub columns: usize,
 }
 
-impl<'a, T> Start<'a, T> {
-    /// The start for the block of a product that begins at this column and depth.
+impl<T: Real> Strip<'_, T> {
+    /// At most `width` columns from `column` on, for some of the rows and some of the terms.
     #[inline(always)]
-    pub(super) fn of_block(&self, column: usize, depth: usize) -> Start<'a, T> {
-        match self {
-            Start::Zero if depth == 0 => Start::Zero,
-            Start::Row(bias) if depth == 0 => Start::Row(&bias[column..]),
-            _ => Start::Keep,
+    pub(super) fn block(
+        &mut self,
+        rows: Range<usize>,
+        column: usize,
+        width: usize,
+        terms: Range<usize>,
+    ) -> Strip<'_, T> {
+        Strip {
+            dest: &mut self.dest[rows.start * self.dest_stride + column..],
+            dest_stride: self.dest_stride,
+            start: self.start.of_block(column, terms.start),
+            b: &self.b[terms.start * self.b_stride + column..],
+            a: self.a.rows(rows).columns(terms),
+            b_stride: self.b_stride,
+            columns: width.min(self.columns - column),
         }
     }
 }
 
-/// The length of the pieces, all alike and none above `most`, that `len` is cut into.
 #[inline(always)]
-pub(super) fn even_piece(len: usize, most: usize) -> usize {
-    if len <= most { len } else { len.div_ceil(len.div_ceil(most)) }
-}
-
-#[inline(always)]
-pub(super) fn blocked<V: Lanes>(
-    _: V::Isa,
-    dest: &mut ViewMut<'_, V::Real>,
-    start: &Start<'_, V::Real>,
-    a: &View<'_, V::Real>,
-    b: &View<'_, V::Real>,
-) {
-    let (shape, depth) = (dest.shape(), b.shape().lines());
-    let (width, b_stride) = (widest::<V>() * V::LEN, b.shape().stride());
-    let panel_bytes = size_of::<V>() * widest::<V>().min(shape.line_len().div_ceil(V::LEN));
-    let piece = even_piece(
-        depth,
-        if depth <= 2 * DEPTH { depth } else { DEPTH * 256 / panel_bytes.max(64) },
-    );
-    for row in (0..shape.lines()).step_by(HEIGHT) {
-        let a = a.rows(row..shape.lines().min(row + HEIGHT));
-        let mut deep = 0;
-        while deep < depth {
-            for column in (0..shape.line_len()).step_by(width) {
-                multiply_strip(&mut Strip {
-                    dest: &mut dest.values()[row * shape.stride() + column..],
-                    dest_stride: shape.stride(),
-                    start: start.of_block(column, deep),
-                    a: a.columns(deep..depth.min(deep + piece)),
-                    b: &b.values()[deep * b_stride + column..],
-                    b_stride,
-                    columns: width.min(shape.line_len() - column),
-                });
+pub(super) fn multiply<V: Lanes>(isa: V::Isa, whole: &mut Strip<'_, V::Real>) {
+    let (rows, depth, width) =
+        (whole.a.shape().rows(), whole.a.shape().columns(), widest::<V>() * V::LEN);
+    let deepest =
+        DEPTH * 256 / (size_of::<V>() * widest::<V>().min(whole.columns.div_ceil(V::LEN))).max(64);
+    let piece = if depth <= 2 * DEPTH { depth } else { depth.div_ceil(depth.div_ceil(deepest)) };
+    let (mut row, mut deep, mut column) = (0, 0, 0);
+    while row < rows {
+        let strip = &mut whole.block(
+            row..rows.min(row + HEIGHT),
+            column,
+            width,
+            deep..depth.min(deep + piece),
+        );
+        match strip.columns.div_ceil(V::LEN) {
+            1 => tiles::<V, 8, 1>(isa, strip),
+            2 if V::REGISTERS >= 32 => tiles::<V, 8, 2>(isa, strip),
+            _ => full_tiles(strip),
+        }
+        // Columns fastest, then the depth, then the rows.
+        column += width;
+        if column >= whole.columns {
+            (column, deep) = (0, deep + piece);
+            if deep >= depth {
+                (deep, row) = (0, row + HEIGHT);
             }
-            deep += piece;
         }
     }
 }
 
 kernel! {
-    pub(super) fn multiply_strip<T, V>(isa, strip: &mut Strip<'_, T>) {
-        // A tile leaves registers for one row of B and one element of A.
+    /// These tiles leave registers only for one row of B and one element of A, so they are compiled
+    /// apart from the loops around them.
+    fn full_tiles<T, V>(isa, strip: &mut Strip<'_, T>) {
         match strip.columns.div_ceil(V::LEN) {
-            1 => tiles::<V, 8, 1>(isa, strip),
             _ if V::REGISTERS < 32 => tiles::<V, 6, 2>(isa, strip),
-            2 => tiles::<V, 8, 2>(isa, strip),
             3 => tiles::<V, 8, 3>(isa, strip),
             _ => tiles::<V, 6, 4>(isa, strip),
         }
@@ -98,7 +99,7 @@ kernel! {
 fn tiles<V: Lanes, const H: usize, const W: usize>(isa: V::Isa, strip: &mut Strip<'_, V::Real>) {
     let rows = strip.a.shape().rows();
     let mut row = 0;
-    // Only the last `rows % 4` rows are summed in another order, wherever threads cut the rows.
+    // Only a last single row is summed in another order, so threads may cut at any multiple of 4.
     let tall = if H == 6 { rows - rows % 12 } else { rows - rows % H };
     while row < tall {
         tile::<V, H, W>(isa, strip, row);
@@ -108,9 +109,11 @@ fn tiles<V: Lanes, const H: usize, const W: usize>(isa: V::Isa, strip: &mut Stri
         tile::<V, 4, W>(isa, strip, row);
         row += 4;
     }
-    while row < rows {
-        row_tile::<V, W>(isa, strip, row);
-        row += 1;
+    match rows - row {
+        0 => {}
+        1 => row_tile::<V, W>(isa, strip, row),
+        2 => tile::<V, 2, W>(isa, strip, row),
+        _ => tile::<V, 3, W>(isa, strip, row),
     }
 }
 
@@ -136,7 +139,7 @@ fn tile<V: Lanes, const H: usize, const W: usize>(
 
 /// Adds the product of `H` rows of `a`, from `row` on, and `W` vectors of each row of `b`.
 #[inline(always)]
-pub(crate) fn accumulate<V: Lanes, const H: usize, const W: usize>(
+fn accumulate<V: Lanes, const H: usize, const W: usize>(
     isa: V::Isa,
     sums: &mut [[V; W]; H],
     a: View<'_, V::Real>,
@@ -169,17 +172,36 @@ pub(crate) fn accumulate<V: Lanes, const H: usize, const W: usize>(
 
 /// One row has too few sums to hide the latency of an addition, so its depth is dealt out to more.
 #[inline(always)]
-fn row_tile<V: Lanes, const W: usize>(isa: V::Isa, strip: &mut Strip<'_, V::Real>, row: usize) {
+pub(super) fn row_tile<V: Lanes, const W: usize>(
+    isa: V::Isa,
+    strip: &mut Strip<'_, V::Real>,
+    row: usize,
+) {
     let hands = if W <= 2 { 4 } else { 2 };
     let (depth, (down, across)) = (strip.a.shape().columns(), strip.a.shape().steps());
     let (a, b, stride) = (&strip.a.values()[row * down..], strip.b, strip.b_stride);
     let mut sums = [[V::zero(isa); W]; 4];
     sums[0] = strip.first_sums(isa, row);
     let mut k = 0;
+    if across == 1 {
+        // Walking the slices leaves one check of bounds for a whole round.
+        let (mut rest, span) = (b, (hands - 1) * stride + W * V::LEN);
+        for factors in a[..depth].chunks_exact(hands) {
+            let rows = &rest[..span];
+            for (hand, (sums, &factor)) in sums.iter_mut().zip(factors).enumerate() {
+                add_multiple(sums, V::splat(isa, factor), &load(isa, &rows[hand * stride..]));
+            }
+            rest = rest.get(hands * stride..).unwrap_or_default();
+        }
+        k = depth / hands * hands;
+    }
     while k + hands <= depth {
         for (hand, sums) in sums[..hands].iter_mut().enumerate() {
-            let k = k + hand;
-            add_multiple(sums, V::splat(isa, a[k * across]), &load(isa, &b[k * stride..]));
+            add_multiple(
+                sums,
+                V::splat(isa, a[(k + hand) * across]),
+                &load(isa, &b[(k + hand) * stride..]),
+            );
         }
         k += hands;
     }
@@ -196,64 +218,7 @@ fn row_tile<V: Lanes, const W: usize>(isa: V::Isa, strip: &mut Strip<'_, V::Real
     strip.store(isa, row, total);
 }
 
-/// A product with one row, without the cost of blocking.
-#[inline(always)]
-pub(super) fn single_row<V: Lanes>(
-    isa: V::Isa,
-    dest: &mut ViewMut<'_, V::Real>,
-    start: &Start<'_, V::Real>,
-    a: &View<'_, V::Real>,
-    b: &View<'_, V::Real>,
-) {
-    let columns = dest.shape().line_len();
-    for column in (0..columns).step_by(4 * V::LEN) {
-        let strip = &mut Strip {
-            dest: &mut dest.values()[column..],
-            dest_stride: 0,
-            start: start.of_block(column, 0),
-            a: *a,
-            b: &b.values()[column..],
-            b_stride: b.shape().stride(),
-            columns: (4 * V::LEN).min(columns - column),
-        };
-        match strip.columns.div_ceil(V::LEN) {
-            1 => row_tile::<V, 1>(isa, strip, 0),
-            2 => row_tile::<V, 2>(isa, strip, 0),
-            3 => row_tile::<V, 3>(isa, strip, 0),
-            _ => row_tile::<V, 4>(isa, strip, 0),
-        }
-    }
-}
-
-/// A column times a row: the weight change of a single sample.
-#[inline(always)]
-pub(super) fn outer<V: Lanes>(
-    isa: V::Isa,
-    dest: &mut ViewMut<'_, V::Real>,
-    start: &Start<'_, V::Real>,
-    a: &View<'_, V::Real>,
-    b: &View<'_, V::Real>,
-) {
-    let (shape, down) = (dest.shape(), a.shape().steps().0);
-    let last = (shape.line_len() - 1) / V::LEN * V::LEN;
-    let tail = V::first(isa, shape.line_len() - last);
-    let (head, b_last) = (&b.values()[..last], V::load(isa, &b.values()[last..]));
-    let (a, dest) = (a.values(), dest.values());
-    for row in 0..shape.lines() {
-        let factor = V::splat(isa, a[row * down]);
-        let (line, end) = dest[row * shape.stride()..][..last + V::LEN].split_at_mut(last);
-        for (index, (to, b)) in
-            line.chunks_exact_mut(V::LEN).zip(head.chunks_exact(V::LEN)).enumerate()
-        {
-            let sum = start.vector(isa, index * V::LEN).unwrap_or(V::load(isa, to));
-            factor.mul_add(V::load(isa, b), sum).store(to);
-        }
-        let sum = start.vector(isa, last).unwrap_or(V::load(isa, end));
-        factor.mul_add(b_last, sum).keep(tail).store(end);
-    }
-}
-
-impl<T: crate::Real> Strip<'_, T> {
+impl<T: Real> Strip<'_, T> {
     #[inline(always)]
     fn first_sums<V: Lanes<Real = T>, const W: usize>(&self, isa: V::Isa, row: usize) -> [V; W] {
         let mut sums = [V::zero(isa); W];

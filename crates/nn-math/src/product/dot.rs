@@ -1,65 +1,65 @@
 //! Products of lines with lines: dest[i, j] = a[i] · b[j], a vector of results at a time.
 
-use super::Start;
-use crate::{View, ViewMut, simd::Lanes};
+use super::broadcast::Strip;
+use crate::simd::Lanes;
 
 #[inline(always)]
-pub(super) fn multiply<V: Lanes>(
-    isa: V::Isa,
-    dest: &mut ViewMut<'_, V::Real>,
-    start: &Start<'_, V::Real>,
-    a: &View<'_, V::Real>,
-    b: &View<'_, V::Real>,
-) {
-    let shape = dest.shape();
-    // Four dot products share each load of A, and a vector of results takes up to four such groups.
-    let group = V::LEN.min(4);
-    let groups = V::LEN / group;
-    for column in (0..shape.line_len()).step_by(V::LEN) {
-        let columns = V::LEN.min(shape.line_len() - column);
-        let (wanted, first) = (V::first(isa, columns), start.vector::<V>(isa, column));
-        for row in 0..shape.lines() {
-            let a = &a.values()[row * a.shape().stride()..];
-            let mut partial = [V::zero(isa); 4];
-            for (index, partial) in partial[..groups].iter_mut().enumerate() {
-                if index * group < columns {
-                    *partial = merge(four_dots::<V>(isa, a, b, column + index * group), group);
-                }
-            }
-            let to = &mut dest.values()[row * shape.stride() + column..];
-            (first.unwrap_or(V::load(isa, to)) + merge(partial, groups)).keep(wanted).store(to);
-        }
+pub(super) fn multiply<V: Lanes>(isa: V::Isa, whole: &mut Strip<'_, V::Real>) {
+    // Short lines, the usual ones, get loops that the compiler unrolls.
+    match whole.a.shape().columns().div_ceil(V::LEN) {
+        1 => with_depth::<V>(isa, whole, 1),
+        2 => with_depth::<V>(isa, whole, 2),
+        vectors => with_depth::<V>(isa, whole, vectors),
     }
 }
 
-/// The lane-wise products of `a` with the lines of `b` from `line` on, its last one standing in
-/// for those that it lacks.
 #[inline(always)]
-fn four_dots<V: Lanes>(isa: V::Isa, a: &[V::Real], b: &View<'_, V::Real>, line: usize) -> [V; 4] {
-    let (depth, group) = (b.shape().line_len(), V::LEN.min(4));
-    let whole = depth / V::LEN * V::LEN;
-    let mut lines = [a; 4];
-    for (index, values) in lines[..group].iter_mut().enumerate() {
-        *values = &b.values()[(line + index).min(b.shape().lines() - 1) * b.shape().stride()..];
-    }
-    let mut sums = [V::zero(isa); 4];
-    if whole < depth {
-        let tail = V::first(isa, depth - whole);
-        let a = V::load_some(isa, &a[whole..]).keep(tail);
-        for (sum, line) in sums[..group].iter_mut().zip(lines) {
-            *sum = (a * V::load_some(isa, &line[whole..])).keep(tail);
+fn with_depth<V: Lanes>(isa: V::Isa, whole: &mut Strip<'_, V::Real>, vectors: usize) {
+    let Strip { ref mut dest, dest_stride, start, a, b, b_stride, columns } = *whole;
+    // Four dot products share each load of A, and a vector of results takes up to four such groups.
+    let group = V::LEN.min(4);
+    let (groups, last) = (V::LEN / group, (vectors - 1) * V::LEN);
+    let tail = V::first(isa, a.shape().columns() - last);
+    let mut column = 0;
+    while column < columns {
+        let (wanted, first) = (V::first(isa, columns - column), start.vector::<V>(isa, column));
+        for row in 0..a.shape().rows() {
+            let (a, a_last) = split::<V>(isa, &a.values()[row * a.shape().stride()..], last);
+            let mut partial = [V::zero(isa); 4];
+            for (index, partial) in partial[..groups].iter_mut().enumerate() {
+                if column + index * group >= columns {
+                    break;
+                }
+                let (mut lines, mut sums) = ([a; 4], [V::zero(isa); 4]);
+                for at in 0..group {
+                    // The last line stands in for those beyond it.
+                    let (line, line_last) = split::<V>(
+                        isa,
+                        &b[(column + index * group + at).min(columns - 1) * b_stride..],
+                        last,
+                    );
+                    (lines[at], sums[at]) = (line, (a_last * line_last).keep(tail));
+                }
+                for place in (0..vectors - 1).map(|vector| vector * V::LEN) {
+                    let a = V::load(isa, &a[place..]);
+                    for at in 0..group {
+                        sums[at] = a.mul_add(V::load(isa, &lines[at][place..]), sums[at]);
+                    }
+                }
+                *partial = merge(sums, group);
+            }
+            let to = &mut dest[row * dest_stride + column..];
+            (first.unwrap_or(V::load(isa, to)) + merge(partial, groups)).keep(wanted).store(to);
         }
+        column += V::LEN;
     }
-    for line in &mut lines {
-        *line = &line[..whole];
-    }
-    for (index, a) in a[..whole].chunks_exact(V::LEN).enumerate() {
-        let a = V::load(isa, a);
-        for (sum, line) in sums[..group].iter_mut().zip(lines) {
-            *sum = a.mul_add(V::load(isa, &line[index * V::LEN..]), *sum);
-        }
-    }
-    sums
+}
+
+/// A line's whole vectors before `last`, and the vector there.
+#[inline(always)]
+fn split<V: Lanes>(isa: V::Isa, line: &[V::Real], last: usize) -> (&[V::Real], V) {
+    let (head, end) = line.split_at(last);
+    (head, V::load_some(isa, end))
 }
 
 /// Lays the first `count` vectors (1, 2 or 4) end to end, and adds neighbours until one is left.

@@ -5,12 +5,16 @@
 //! | Kernel | When | How |
 //! |---|---|---|
 //! | `broadcast` | rows of B are lines | a tile of sums stays in registers; each element of A multiplies a row of B |
+//! | `row` | the same, with one row or one term | more sums for each result, or none at all |
 //! | `dot` | columns of B are lines, and A or B is thin | each sum is a dot product of two lines |
 //! | `packed` | otherwise | a panel of B is copied into rows, for `broadcast` |
 
 mod broadcast;
 mod dot;
 mod packed;
+pub mod row;
+
+use broadcast::Strip;
 
 use crate::{Order, Real, View, ViewMut, kernel, simd::Lanes};
 
@@ -27,73 +31,61 @@ pub enum Start<'a, T> {
 
 /// `dest ← start + a·b`. The padding of `dest` is zeroed where it is touched, and the padding of
 /// `a` and `b` has no effect. Panics if the shapes disagree.
-#[inline]
-pub fn product<T: Real>(
+#[inline(always)]
+pub fn product<'v, T: Real>(
     mut dest: ViewMut<'_, T>,
     mut start: Start<'_, T>,
-    a: View<'_, T>,
-    b: View<'_, T>,
+    mut a: View<'v, T>,
+    mut b: View<'v, T>,
 ) {
-    let (rows, columns) = (dest.shape().rows(), dest.shape().columns());
+    let (rows, columns, depth) = (dest.shape().rows(), dest.shape().columns(), b.shape().rows());
     assert!(
-        (a.shape().rows(), a.shape().columns(), b.shape().columns())
-            == (rows, b.shape().rows(), columns),
+        (a.shape().rows(), a.shape().columns(), b.shape().columns()) == (rows, depth, columns),
         "the shapes of a product disagree"
     );
-    if dest.shape().order() == Order::RowMajor {
-        return row_major(&mut dest, &start, &a, &b);
-    }
-    if let Start::Row(bias) = start {
-        bias[..columns]
-            .iter()
-            .enumerate()
-            .for_each(|(column, &value)| dest.line(column).fill(value));
-        start = Start::Keep;
-    }
-    row_major(&mut dest.transpose(), &start, &b.transpose(), &a.transpose());
-}
-
-#[inline(always)]
-fn row_major<T: Real>(
-    dest: &mut ViewMut<'_, T>,
-    start: &Start<'_, T>,
-    a: &View<'_, T>,
-    b: &View<'_, T>,
-) {
-    let (rows, columns, depth) =
-        (dest.shape().lines(), dest.shape().line_len(), a.shape().columns());
-    if rows == 0 || columns == 0 {
-        return;
-    }
-    if depth == 0 {
+    if rows == 0 || columns == 0 || depth == 0 {
         return without_terms(dest, start);
     }
-    if b.shape().order() == Order::RowMajor {
-        if !has_whole_vectors(b) {
-            by_packing(dest, start, a, b);
-        } else if depth == 1 {
-            by_outer_product(dest, start, a, b);
-        } else if rows == 1 {
-            by_single_row(dest, start, a, b);
-        } else {
-            by_broadcasts(dest, start, a, b);
+    if dest.shape().order() == Order::ColumnMajor {
+        if let Start::Row(bias) = start {
+            crate::vector::fill_lines(&mut dest, bias);
+            start = Start::Keep;
         }
-    } else if a.shape().order() == Order::RowMajor && (rows < 8 || columns <= 4) {
-        by_dots(dest, start, a, b);
-    } else {
-        by_packing(dest, start, a, b);
+        (dest, a, b) = (dest.transpose(), b.transpose(), a.transpose());
     }
-}
 
-/// Whether the last row, too, can be read in whole vectors.
-#[inline(always)]
-fn has_whole_vectors<T: Real>(b: &View<'_, T>) -> bool {
-    let padded = crate::Shape::padded::<T>(1, b.shape().line_len(), Order::RowMajor);
-    (b.shape().lines() - 1) * b.shape().stride() + padded.stride() <= b.values().len()
+    let shape = dest.shape();
+    let (dest, dest_stride, columns) = (dest.values(), shape.stride(), shape.line_len());
+    let strip = &mut Strip {
+        dest,
+        dest_stride,
+        start,
+        a,
+        b: b.values(),
+        b_stride: b.shape().stride(),
+        columns,
+    };
+    if b.shape().order() == Order::ColumnMajor {
+        if a.shape().order() == Order::RowMajor && (shape.lines() < 8 || columns <= 4) {
+            by_dots(strip)
+        } else {
+            by_packing(strip, Order::ColumnMajor)
+        }
+    } else if (depth - 1) * strip.b_stride
+        + columns.next_multiple_of(crate::view::vector_len::<T>())
+        > strip.b.len()
+    {
+        // The last row cannot be read in whole vectors.
+        by_packing(strip, Order::RowMajor);
+    } else if depth == 1 || shape.lines() == 1 {
+        by_rows(strip);
+    } else {
+        by_broadcasts(strip);
+    }
 }
 
 #[cold]
-fn without_terms<T: Real>(dest: &mut ViewMut<'_, T>, start: &Start<'_, T>) {
+fn without_terms<T: Real>(mut dest: ViewMut<'_, T>, start: Start<'_, T>) {
     match start {
         Start::Zero => dest.values().fill(T::ZERO),
         Start::Row(bias) => dest.fill_with(|_, column| bias[column]),
@@ -101,7 +93,7 @@ fn without_terms<T: Real>(dest: &mut ViewMut<'_, T>, start: &Start<'_, T>) {
     }
 }
 
-impl<T: Real> Start<'_, T> {
+impl<'a, T: Real> Start<'a, T> {
     /// The vector that sums from `column` on begin with, unless they begin with the destination.
     #[inline(always)]
     fn vector<V: Lanes<Real = T>>(&self, isa: V::Isa, column: usize) -> Option<V> {
@@ -111,26 +103,32 @@ impl<T: Real> Start<'_, T> {
             Start::Keep => None,
         }
     }
+
+    /// The start for the block of a product that begins at this column and depth.
+    #[inline(always)]
+    fn of_block(&self, column: usize, depth: usize) -> Start<'a, T> {
+        match self {
+            Start::Zero if depth == 0 => Start::Zero,
+            Start::Row(bias) if depth == 0 => Start::Row(&bias[column..]),
+            _ => Start::Keep,
+        }
+    }
 }
 
 kernel! {
-    fn by_broadcasts<T, V>(isa, dest: &mut ViewMut<'_, T>, start: &Start<'_, T>, a: &View<'_, T>, b: &View<'_, T>) {
-        broadcast::blocked::<V>(isa, dest, start, a, b);
+    fn by_broadcasts<T, V>(isa, whole: &mut Strip<'_, T>) {
+        broadcast::multiply::<V>(isa, whole);
     }
 
-    fn by_single_row<T, V>(isa, dest: &mut ViewMut<'_, T>, start: &Start<'_, T>, a: &View<'_, T>, b: &View<'_, T>) {
-        broadcast::single_row::<V>(isa, dest, start, a, b);
+    fn by_rows<T, V>(isa, whole: &mut Strip<'_, T>) {
+        if whole.a.shape().columns() == 1 { row::outer::<V>(isa, whole) } else { row::across::<V>(isa, whole) }
     }
 
-    fn by_outer_product<T, V>(isa, dest: &mut ViewMut<'_, T>, start: &Start<'_, T>, a: &View<'_, T>, b: &View<'_, T>) {
-        broadcast::outer::<V>(isa, dest, start, a, b);
+    fn by_dots<T, V>(isa, whole: &mut Strip<'_, T>) {
+        dot::multiply::<V>(isa, whole);
     }
 
-    fn by_dots<T, V>(isa, dest: &mut ViewMut<'_, T>, start: &Start<'_, T>, a: &View<'_, T>, b: &View<'_, T>) {
-        dot::multiply::<V>(isa, dest, start, a, b);
-    }
-
-    fn by_packing<T, V>(isa, dest: &mut ViewMut<'_, T>, start: &Start<'_, T>, a: &View<'_, T>, b: &View<'_, T>) {
-        packed::multiply::<V>(isa, dest, start, a, b);
+    fn by_packing<T, V>(isa, whole: &mut Strip<'_, T>, order: Order) {
+        packed::multiply::<V>(isa, whole, order);
     }
 }

@@ -1,57 +1,62 @@
 //! Products whose right operand is first copied, a panel at a time, into padded rows.
 
 use super::{
-    Start,
-    broadcast::{DEPTH, Strip, multiply_strip, widest},
+    broadcast::{DEPTH, Strip, widest},
+    by_broadcasts,
 };
 use crate::{
-    Order, Real, View, ViewMut,
+    Order, Real,
     simd::{Lanes, MAX_LANES},
 };
 
 #[repr(align(64))]
 struct Panel<T, const N: usize>([T; N]);
 
+/// The lines of `whole.b` are in this `order`.
 #[inline(always)]
-pub(super) fn multiply<V: Lanes>(
-    isa: V::Isa,
-    dest: &mut ViewMut<'_, V::Real>,
-    start: &Start<'_, V::Real>,
-    a: &View<'_, V::Real>,
-    b: &View<'_, V::Real>,
-) {
+pub(super) fn multiply<V: Lanes>(isa: V::Isa, whole: &mut Strip<'_, V::Real>, order: Order) {
     // The panel is on the stack and must be cleared, so a small job takes a small one.
-    let row = widest::<V>() * V::LEN;
-    if V::LEN == 1 {
-        through::<V>(isa, &mut [Real::ZERO; 64], dest, start, a, b);
-    } else if b.shape().rows().next_multiple_of(V::LEN) * row <= 2048 {
-        through::<V>(isa, &mut Panel([Real::ZERO; 2048]).0, dest, start, a, b);
+    let (mut tiny, mut small, mut large);
+    let panel: &mut [V::Real] = if V::LEN == 1 {
+        tiny = [Real::ZERO; 64];
+        &mut tiny
+    } else if whole.a.shape().columns().next_multiple_of(V::LEN) * widest::<V>() * V::LEN <= 2048 {
+        small = Panel([Real::ZERO; 2048]);
+        &mut small.0
     } else {
-        through::<V>(isa, &mut Panel([Real::ZERO; DEPTH * 4 * MAX_LANES]).0, dest, start, a, b);
-    }
-}
-
-#[inline(always)]
-fn through<V: Lanes>(
-    isa: V::Isa,
-    panel: &mut [V::Real],
-    dest: &mut ViewMut<'_, V::Real>,
-    start: &Start<'_, V::Real>,
-    a: &View<'_, V::Real>,
-    b: &View<'_, V::Real>,
-) {
-    let (shape, depth, width) = (dest.shape(), b.shape().rows(), widest::<V>() * V::LEN);
-    let piece = (panel.len() / width).min(2 * DEPTH * 64 / size_of::<V>().max(32) / 2);
+        large = Panel([Real::ZERO; DEPTH * 4 * MAX_LANES]);
+        &mut large.0
+    };
+    let (depth, width) = (whole.a.shape().columns(), widest::<V>() * V::LEN);
+    let piece = (panel.len() / width).min(DEPTH * 64 / size_of::<V>().max(32));
     for deep in (0..depth).step_by(piece) {
         let terms = deep..depth.min(deep + piece);
-        for column in (0..shape.line_len()).step_by(width) {
-            let columns = width.min(shape.line_len() - column);
-            pack::<V>(isa, panel, width, b.rows(terms.clone()).columns(column..column + columns));
-            multiply_strip(&mut Strip {
-                dest: &mut dest.values()[column..],
-                dest_stride: shape.stride(),
-                start: start.of_block(column, deep),
-                a: a.columns(terms.clone()),
+        for column in (0..whole.columns).step_by(width) {
+            let columns = width.min(whole.columns - column);
+            if order == Order::RowMajor {
+                copy::<V>(
+                    isa,
+                    panel,
+                    &whole.b[deep * whole.b_stride + column..],
+                    whole.b_stride,
+                    terms.len(),
+                    columns,
+                );
+            } else {
+                turn::<V>(
+                    isa,
+                    panel,
+                    &whole.b[column * whole.b_stride + deep..],
+                    whole.b_stride,
+                    terms.len(),
+                    columns,
+                );
+            }
+            by_broadcasts(&mut Strip {
+                dest: &mut whole.dest[column..],
+                dest_stride: whole.dest_stride,
+                start: whole.start.of_block(column, deep),
+                a: whole.a.columns(terms.clone()),
                 b: panel,
                 b_stride: width,
                 columns,
@@ -60,41 +65,68 @@ fn through<V: Lanes>(
     }
 }
 
-/// Copies `b` into rows of `width`. What lands beyond its edges is never used.
+/// Copies rows into the panel. Here and in `turn`, what lands beyond their edges is never used.
 #[inline(always)]
-fn pack<V: Lanes>(isa: V::Isa, panel: &mut [V::Real], width: usize, b: View<'_, V::Real>) {
-    let (shape, values) = (b.shape(), b.values());
-    for place in (0..shape.line_len()).step_by(V::LEN) {
-        if shape.order() == Order::RowMajor {
-            for line in 0..shape.lines() {
-                V::load_some(isa, &values[line * shape.stride() + place..])
-                    .store(&mut panel[line * width + place..]);
-            }
-            continue;
+fn copy<V: Lanes>(
+    isa: V::Isa,
+    panel: &mut [V::Real],
+    b: &[V::Real],
+    stride: usize,
+    rows: usize,
+    columns: usize,
+) {
+    for (row, line) in panel.chunks_exact_mut(widest::<V>() * V::LEN).take(rows).enumerate() {
+        for place in (0..columns).step_by(V::LEN) {
+            V::load_some(isa, &b[row * stride + place..]).store(&mut line[place..]);
         }
-        for line in (0..shape.lines()).step_by(V::LEN) {
-            let mut square = [V::zero(isa); MAX_LANES];
-            for (index, vector) in square[..V::LEN].iter_mut().enumerate() {
-                let line = (line + index).min(shape.lines() - 1);
-                *vector = V::load_some(isa, &values[line * shape.stride() + place..]);
+    }
+}
+
+/// Copies columns into the panel's rows, a square at a time.
+#[inline(always)]
+fn turn<V: Lanes>(
+    isa: V::Isa,
+    panel: &mut [V::Real],
+    b: &[V::Real],
+    stride: usize,
+    rows: usize,
+    columns: usize,
+) {
+    let width = widest::<V>() * V::LEN;
+    for column in (0..columns).step_by(V::LEN) {
+        for row in (0..rows).step_by(V::LEN) {
+            let (b, mut square) = (&b[column * stride + row..], [V::zero(isa); MAX_LANES]);
+            if b.len() >= (V::LEN - 1) * stride + V::LEN {
+                for (index, vector) in square[..V::LEN].iter_mut().enumerate() {
+                    *vector = V::load(isa, &b[index * stride..]);
+                }
+            } else {
+                let mut edge = [Real::ZERO; MAX_LANES * MAX_LANES];
+                for (index, line) in
+                    edge.chunks_exact_mut(V::LEN).take(V::LEN.min(columns - column)).enumerate()
+                {
+                    V::load_some(isa, &b[index * stride..]).store(line);
+                }
+                for (index, vector) in square[..V::LEN].iter_mut().enumerate() {
+                    *vector = V::load(isa, &edge[index * V::LEN..]);
+                }
             }
-            for (index, vector) in transpose(square)[..V::LEN].iter().enumerate() {
-                vector.store(&mut panel[(place + index) * width + line..]);
+            // Each round of unzipping moves one bit of the lane's index into the vector's.
+            let square = unzipped(unzipped(unzipped(unzipped(square, 2), 4), 8), 16);
+            let to = &mut panel[row * width + column..][..(V::LEN - 1) * width + V::LEN];
+            for (index, vector) in square[..V::LEN].iter().enumerate() {
+                vector.store(&mut to[index * width..]);
             }
         }
     }
 }
 
-/// Transposes the first `LEN` vectors: each round of unzipping moves one bit of the lane's index
-/// into the vector's.
+/// One round of a transposition, which only vectors of at least `lanes` lanes need.
 #[inline(always)]
-fn transpose<V: Lanes>(mut square: [V; MAX_LANES]) -> [V; MAX_LANES] {
-    for _ in 0..V::LEN.ilog2() {
-        let before = square;
-        for pair in 0..V::LEN / 2 {
-            (square[pair], square[pair + V::LEN / 2]) =
-                before[2 * pair].unzip(before[2 * pair + 1]);
-        }
+fn unzipped<V: Lanes>(before: [V; MAX_LANES], lanes: usize) -> [V; MAX_LANES] {
+    let mut square = before;
+    for pair in 0..if V::LEN >= lanes { V::LEN / 2 } else { 0 } {
+        (square[pair], square[pair + V::LEN / 2]) = before[2 * pair].unzip(before[2 * pair + 1]);
     }
     square
 }

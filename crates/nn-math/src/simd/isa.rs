@@ -41,7 +41,7 @@ impl Isa {
         ALL.get(usize::from(CURRENT.load(Relaxed))).copied().unwrap_or_else(Self::detect)
     }
 
-    /// Makes the whole process use this set, to compare it with another.
+    /// Makes the whole process use this set, to compare it with another. No kernel may be running.
     /// Returns false, and changes nothing, if the processor lacks it.
     pub fn select(self) -> bool {
         let available = Backend::of(self).is_some();

@@ -104,9 +104,7 @@ pub trait Lanes:
         if values.len() >= Self::LEN {
             return Self::load(isa, values);
         }
-        let mut lanes = [Real::ZERO; MAX_LANES];
-        lanes[..values.len()].copy_from_slice(values);
-        Self::load(isa, &lanes)
+        Self::load(isa, &with_zeros(values))
     }
 
     /// Like [`store`](Self::store), stopping at the end of a short slice.
@@ -119,6 +117,15 @@ pub trait Lanes:
         self.store(&mut lanes);
         values.copy_from_slice(&lanes[..values.len()]);
     }
+}
+
+/// Marked cold, so that the loops around a short load keep their sums in registers.
+#[cold]
+#[inline(never)]
+fn with_zeros<T: Real>(values: &[T]) -> [T; MAX_LANES] {
+    let mut lanes = [T::ZERO; MAX_LANES];
+    lanes[..values.len()].copy_from_slice(values);
+    lanes
 }
 
 /// The arithmetic operators of a wrapper, from those of what it wraps.

@@ -90,7 +90,7 @@ macro_rules! compile_kernel {
                 #[cfg(target_arch = "x86_64")]
                 Backend::Avx2(isa) => $crate::compile_kernel!(isa, $T, 16, $($argument),*),
                 #[cfg(target_arch = "x86_64")]
-                Backend::Sse2(isa) => $crate::compile_kernel!(isa, $T, 16, $($argument),*),
+                Backend::Sse2(isa) => $crate::simd::apart(move || $crate::compile_kernel!(isa, $T, 16, $($argument),*)),
                 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
                 Backend::Neon(isa) => $crate::compile_kernel!(isa, $T, 32, $($argument),*),
                 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
@@ -101,15 +101,15 @@ macro_rules! compile_kernel {
         compiled
     }};
     ($isa:ident, $T:ident, $registers:literal, $($argument:ident),*) => {
-        $crate::simd::apart(#[inline(always)] move || $crate::simd::Simd::vectorize(
+        $crate::simd::Simd::vectorize(
             $isa,
             #[inline(always)]
             move || body::<$T, $crate::simd::Wide<_, $T, $registers>>($isa, $($argument),*),
-        ))
+        )
     };
 }
 
-/// Keeps one instruction set's code, and its stack frame, out of the function that chooses.
+/// Keeps a slower instruction set's code, and its stack frame, out of the function that chooses.
 #[doc(hidden)]
 #[inline(never)]
 pub fn apart<R>(run: impl FnOnce() -> R) -> R {
