@@ -10,6 +10,7 @@ const CRATES: &[(&str, &[&str])] = &[
     ("nn-learn", &["parallel", "serde"]),
     ("nn-io", &["json", "table", "workbook", "arrays", "images", "parallel"]),
     ("nn-fit", &[]),
+    ("nn-plot", &["png"]),
     ("nn-cli", &[]),
 ];
 
@@ -37,7 +38,7 @@ pub fn run(_: &[String]) -> Result {
 
 /// A program that only loads and predicts must compile no trainer.
 fn check_layers() -> Result {
-    for name in ["nn-core", "nn-io"] {
+    for name in ["nn-core", "nn-io", "nn-plot"] {
         let tree =
             cargo(&format!("tree --package {name} --all-features --edges normal")).output()?;
         if !tree.status.success() || String::from_utf8_lossy(&tree.stdout).contains("nn-learn") {

@@ -10,6 +10,8 @@ pub const INTERRUPTED: u8 = 130;
 pub enum Failure {
     #[error(transparent)]
     Library(#[from] nn_fit::Error),
+    #[error(transparent)]
+    Plot(#[from] nn_plot::Error),
     #[error("{0}")]
     Usage(String),
     #[error("interrupted")]
@@ -28,6 +30,7 @@ impl Failure {
             }
             Self::Interrupted => return INTERRUPTED.into(),
             Self::Library(error) if !error.is_bad_setting() => 1,
+            Self::Plot(error) if !error.is_bad_setting() => 1,
             _ => 2,
         };
         console::say("error", self);

@@ -7,7 +7,7 @@ mod values;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{eval::EvalArgs, inspect::InspectArgs, predict::PredictArgs};
+use crate::commands::{eval::EvalArgs, inspect::InspectArgs, plot::PlotArgs, predict::PredictArgs};
 
 /// Classic neural networks for tables, series and patterns.
 #[derive(Debug, Parser)]
@@ -40,6 +40,11 @@ pub enum Command {
     /// Show what a model reads and predicts, and how it was trained
     #[command(after_help = "Example:\n  nn inspect penguins.nn")]
     Inspect(InspectArgs),
+    /// Draw a model, alone or with data, as SVG or PNG
+    #[command(
+        after_help = "Example:\n  nn plot map.nn -o map.png\n  nn plot penguins.nn test.csv --kind confusion -o confusion.svg"
+    )]
+    Plot(PlotArgs),
     /// Print the completion script for a shell
     #[command(after_help = "Example:\n  source <(nn completions bash)")]
     Completions { shell: clap_complete::Shell },

@@ -2,5 +2,6 @@
 
 pub mod eval;
 pub mod inspect;
+pub mod plot;
 pub mod predict;
 pub mod train;
