@@ -241,10 +241,8 @@ fn update_in_blocks<T: Real>(
     moments: &mut Moments<T>,
     threads: &Threads,
 ) {
-    pass.bias_gradients(gradient, Start::Zero, layers);
     let biases = weights.first_bias()..weights.padded().len();
     let mut whole = Stretch::new(weights, gradient, moments);
-    optimizer::apply(&update.for_biases(), &mut whole.part(biases));
 
     for (index, layer) in layers.iter().enumerate() {
         let (shape, stride) = (layer.weights.shape(), layer.weights.shape().stride());
@@ -277,5 +275,13 @@ fn update_in_blocks<T: Real>(
                 }
             },
         );
+        if let Some(biases) = layer.biases {
+            pass.bias_gradient(
+                ViewMut::new(&mut whole.gradient[biases.range()], biases.shape()),
+                Start::Zero,
+                index,
+            );
+        }
     }
+    optimizer::apply(&update.for_biases(), &mut whole.part(biases));
 }

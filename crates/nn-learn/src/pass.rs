@@ -139,19 +139,10 @@ impl<T: Real> Pass<T> {
         }
     }
 
-    /// Σ δₗ, for every layer that has biases.
+    /// Σ δₗ.
     #[inline]
-    pub(crate) fn bias_gradients(
-        &self,
-        dest: &mut Parameters<T>,
-        start: Start<'_, T>,
-        network_layers: &[nn_core::Connection],
-    ) {
-        for (index, layer) in network_layers.iter().enumerate() {
-            if let Some(biases) = layer.biases {
-                self.ones.sum_rows(dest.view_mut(biases), start, self.deltas(index));
-            }
-        }
+    pub(crate) fn bias_gradient(&self, dest: ViewMut<'_, T>, start: Start<'_, T>, layer: usize) {
+        self.ones.sum_rows(dest, start, self.deltas(layer));
     }
 
     /// The whole gradient.
@@ -169,8 +160,10 @@ impl<T: Real> Pass<T> {
             threads.share(dest.view_mut(layer.weights), shape.lines(), cost, |lines, dest| {
                 self.weight_gradient(dest, start, index, lines);
             });
+            if let Some(biases) = layer.biases {
+                self.bias_gradient(dest.view_mut(biases), start, index);
+            }
         }
-        self.bias_gradients(dest, start, layers);
     }
 }
 

@@ -10,6 +10,7 @@ use crate::{Error, Feedforward};
 #[derive(Debug, Clone, Default)]
 pub struct Workspace<T: Real = f32> {
     outputs: Vec<Matrix<T>>,
+    spare: Matrix<T>,
 }
 
 impl<T: Real> Workspace<T> {
@@ -123,10 +124,20 @@ impl<T: Real> Feedforward<T> {
         threads: &Threads,
     ) -> View<'w, T> {
         let (mut inputs, last) = (inputs, self.layers.len() - 1);
-        for (index, (layer, outputs)) in
-            self.layers.iter().zip(workspace.layers(last + 1)).enumerate()
+        workspace.layers(last + 1);
+        for (index, (layer, outputs)) in self.layers.iter().zip(&mut workspace.outputs).enumerate()
         {
-            layer.forward(outputs, &self.parameters, inputs, index == last, threads);
+            if layer.is_weight_bound(inputs.shape().rows()) {
+                layer.forward_in_halves(
+                    outputs,
+                    &mut workspace.spare,
+                    &self.parameters,
+                    inputs,
+                    threads,
+                );
+            } else {
+                layer.forward(outputs, &self.parameters, inputs, index == last, threads);
+            }
             inputs = outputs.view();
         }
         workspace.outputs(last)

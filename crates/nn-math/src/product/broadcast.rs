@@ -30,6 +30,12 @@ pub(super) struct Strip<'a, T> {
 }
 
 impl<T: Real> Strip<'_, T> {
+    /// A copy to pass to a call, which lets the original stay in registers.
+    #[inline(always)]
+    pub(super) fn reborrow(&mut self) -> Strip<'_, T> {
+        Strip { dest: self.dest, ..*self }
+    }
+
     /// At most `width` columns from `column` on, for some of the rows and some of the terms.
     #[inline(always)]
     pub(super) fn block(
@@ -177,7 +183,7 @@ pub(super) fn row_tile<V: Lanes, const W: usize>(
     strip: &mut Strip<'_, V::Real>,
     row: usize,
 ) {
-    let hands = if W <= 2 { 4 } else { 2 };
+    let hands = (8 / W).clamp(1, 4);
     let (depth, (down, across)) = (strip.a.shape().columns(), strip.a.shape().steps());
     let (a, b, stride) = (&strip.a.values()[row * down..], strip.b, strip.b_stride);
     let mut sums = [[V::zero(isa); W]; 4];
@@ -206,11 +212,17 @@ pub(super) fn row_tile<V: Lanes, const W: usize>(
         k += hands;
     }
     for k in k..depth {
-        add_multiple(&mut sums[1], V::splat(isa, a[k * across]), &load(isa, &b[k * stride..]));
+        add_multiple(
+            &mut sums[hands - 1],
+            V::splat(isa, a[k * across]),
+            &load(isa, &b[k * stride..]),
+        );
     }
     let [mut total, second, third, fourth] = sums;
     for at in 0..W {
-        total[at] = total[at] + second[at];
+        if hands >= 2 {
+            total[at] = total[at] + second[at];
+        }
         if hands == 4 {
             total[at] = total[at] + (third[at] + fourth[at]);
         }

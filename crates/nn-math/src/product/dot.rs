@@ -15,44 +15,65 @@ pub(super) fn multiply<V: Lanes>(isa: V::Isa, whole: &mut Strip<'_, V::Real>) {
 
 #[inline(always)]
 fn with_depth<V: Lanes>(isa: V::Isa, whole: &mut Strip<'_, V::Real>, vectors: usize) {
-    let Strip { ref mut dest, dest_stride, start, a, b, b_stride, columns } = *whole;
-    // Four dot products share each load of A, and a vector of results takes up to four such groups.
-    let group = V::LEN.min(4);
-    let (groups, last) = (V::LEN / group, (vectors - 1) * V::LEN);
-    let tail = V::first(isa, a.shape().columns() - last);
-    let mut column = 0;
-    while column < columns {
-        let (wanted, first) = (V::first(isa, columns - column), start.vector::<V>(isa, column));
-        for row in 0..a.shape().rows() {
-            let (a, a_last) = split::<V>(isa, &a.values()[row * a.shape().stride()..], last);
+    // A vector of results takes up to four groups.
+    let (group, mut column) = (V::LEN.min(4), 0);
+    while column < whole.columns {
+        for row in 0..whole.a.shape().rows() {
             let mut partial = [V::zero(isa); 4];
-            for (index, partial) in partial[..groups].iter_mut().enumerate() {
-                if column + index * group >= columns {
-                    break;
+            for (index, partial) in partial[..V::LEN / group].iter_mut().enumerate() {
+                if column + index * group < whole.columns {
+                    *partial = dots::<V>(isa, whole, row, column + index * group, vectors);
                 }
-                let (mut lines, mut sums) = ([a; 4], [V::zero(isa); 4]);
-                for at in 0..group {
-                    // The last line stands in for those beyond it.
-                    let (line, line_last) = split::<V>(
-                        isa,
-                        &b[(column + index * group + at).min(columns - 1) * b_stride..],
-                        last,
-                    );
-                    (lines[at], sums[at]) = (line, (a_last * line_last).keep(tail));
-                }
-                for place in (0..vectors - 1).map(|vector| vector * V::LEN) {
-                    let a = V::load(isa, &a[place..]);
-                    for at in 0..group {
-                        sums[at] = a.mul_add(V::load(isa, &lines[at][place..]), sums[at]);
-                    }
-                }
-                *partial = merge(sums, group);
             }
-            let to = &mut dest[row * dest_stride + column..];
-            (first.unwrap_or(V::load(isa, to)) + merge(partial, groups)).keep(wanted).store(to);
+            store(whole, row, column, merge(partial, V::LEN / group));
         }
         column += V::LEN;
     }
+}
+
+/// One row, and no more columns than a group.
+#[inline(always)]
+pub(super) fn few<V: Lanes>(isa: V::Isa, whole: &mut Strip<'_, V::Real>) {
+    let partial = dots::<V>(isa, whole, 0, 0, whole.a.shape().columns().div_ceil(V::LEN));
+    store(whole, 0, 0, merge([partial; 4], V::LEN / V::LEN.min(4)));
+}
+
+/// A group of up to four dot products that share each load of A, merged into one vector.
+#[inline(always)]
+fn dots<V: Lanes>(
+    isa: V::Isa,
+    whole: &Strip<'_, V::Real>,
+    row: usize,
+    column: usize,
+    vectors: usize,
+) -> V {
+    let (group, last) = (V::LEN.min(4), (vectors - 1) * V::LEN);
+    let tail = V::first(isa, whole.a.shape().columns() - last);
+    let (a, a_last) = split::<V>(isa, &whole.a.values()[row * whole.a.shape().stride()..], last);
+    let (mut lines, mut sums) = ([a; 4], [V::zero(isa); 4]);
+    for at in 0..group {
+        // The last line stands in for those beyond it.
+        let (line, line_last) = split::<V>(
+            isa,
+            &whole.b[(column + at).min(whole.columns - 1) * whole.b_stride..],
+            last,
+        );
+        (lines[at], sums[at]) = (line, (a_last * line_last).keep(tail));
+    }
+    for place in (0..vectors - 1).map(|vector| vector * V::LEN) {
+        let a = V::load(isa, &a[place..]);
+        for at in 0..group {
+            sums[at] = a.mul_add(V::load(isa, &lines[at][place..]), sums[at]);
+        }
+    }
+    merge(sums, group)
+}
+
+#[inline(always)]
+fn store<V: Lanes>(whole: &mut Strip<'_, V::Real>, row: usize, column: usize, sums: V) {
+    let (isa, to) = (sums.isa(), &mut whole.dest[row * whole.dest_stride + column..]);
+    let first = whole.start.vector(isa, column).unwrap_or(V::load(isa, to));
+    (first + sums).keep(V::first(isa, whole.columns - column)).store(to);
 }
 
 /// A line's whole vectors before `last`, and the vector there.

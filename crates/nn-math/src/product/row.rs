@@ -7,7 +7,7 @@
 use super::{
     Start,
     broadcast::{Strip, row_tile},
-    dot,
+    by_dots, by_rows, dot,
 };
 use crate::{Order, View, ViewMut, simd::Lanes};
 
@@ -31,10 +31,12 @@ pub fn times<V: Lanes>(
         b_stride: shape.stride(),
         columns: shape.columns(),
     };
-    if shape.order() == Order::RowMajor {
-        across::<V>(isa, whole)
-    } else {
-        dot::multiply::<V>(isa, whole)
+    // The loops for a wider product would slow the narrow ones down, and it repays a call.
+    match shape.order() {
+        Order::RowMajor if whole.columns <= 4 * V::LEN => row_strip::<V>(isa, whole),
+        Order::RowMajor => by_rows(&mut whole.reborrow()),
+        Order::ColumnMajor if whole.columns <= V::LEN.min(4) => dot::few::<V>(isa, whole),
+        Order::ColumnMajor => by_dots(&mut whole.reborrow()),
     }
 }
 
@@ -50,54 +52,69 @@ pub fn outer_product<V: Lanes>(
     let shape = dest.shape();
     let (a, b) = if shape.order() == Order::RowMajor { (column, row) } else { (row, column) };
     let a = View::new(a, crate::Shape::dense(shape.lines(), 1));
-    outer::<V>(
-        isa,
-        &mut Strip {
-            dest: dest.values(),
-            dest_stride: shape.stride(),
-            start,
-            a,
-            b,
-            b_stride: 0,
-            columns: shape.line_len(),
-        },
-    );
+    let whole = &mut Strip {
+        dest: dest.values(),
+        dest_stride: shape.stride(),
+        start,
+        a,
+        b,
+        b_stride: 0,
+        columns: shape.line_len(),
+    };
+    if whole.columns <= 4 * V::LEN {
+        outer_strip::<V>(isa, whole)
+    } else {
+        by_rows(&mut whole.reborrow())
+    }
 }
 
-/// A product of one row.
+/// A product of one row. Wide strips read the matrix in the order of its memory.
 #[inline(always)]
 pub(super) fn across<V: Lanes>(isa: V::Isa, whole: &mut Strip<'_, V::Real>) {
     let (mut column, depth) = (0, whole.a.shape().columns());
+    while whole.columns - column >= 8 * V::LEN {
+        row_tile::<V, 8>(isa, &mut whole.block(0..1, column, 8 * V::LEN, 0..depth), 0);
+        column += 8 * V::LEN;
+    }
     while column < whole.columns {
-        let strip = &mut whole.block(0..1, column, 4 * V::LEN, 0..depth);
-        match strip.columns.div_ceil(V::LEN) {
-            1 => row_tile::<V, 1>(isa, strip, 0),
-            2 => row_tile::<V, 2>(isa, strip, 0),
-            3 => row_tile::<V, 3>(isa, strip, 0),
-            _ => row_tile::<V, 4>(isa, strip, 0),
-        }
+        row_strip::<V>(isa, &mut whole.block(0..1, column, 4 * V::LEN, 0..depth));
         column += 4 * V::LEN;
+    }
+}
+
+#[inline(always)]
+fn row_strip<V: Lanes>(isa: V::Isa, strip: &mut Strip<'_, V::Real>) {
+    match strip.columns.div_ceil(V::LEN) {
+        1 => row_tile::<V, 1>(isa, strip, 0),
+        2 => row_tile::<V, 2>(isa, strip, 0),
+        3 => row_tile::<V, 3>(isa, strip, 0),
+        _ => row_tile::<V, 4>(isa, strip, 0),
     }
 }
 
 /// A product of one term.
 #[inline(always)]
 pub(super) fn outer<V: Lanes>(isa: V::Isa, whole: &mut Strip<'_, V::Real>) {
-    let (mut column, rows) = (0, whole.a.shape().rows());
-    while column < whole.columns {
-        let strip = &mut whole.block(0..rows, column, 4 * V::LEN, 0..1);
-        match strip.columns.div_ceil(V::LEN) {
-            1 => outer_strip::<V, 1>(isa, strip),
-            2 => outer_strip::<V, 2>(isa, strip),
-            3 => outer_strip::<V, 3>(isa, strip),
-            _ => outer_strip::<V, 4>(isa, strip),
-        }
-        column += 4 * V::LEN;
+    for column in (0..whole.columns).step_by(4 * V::LEN) {
+        outer_strip::<V>(
+            isa,
+            &mut whole.block(0..whole.a.shape().rows(), column, 4 * V::LEN, 0..1),
+        );
     }
 }
 
 #[inline(always)]
-fn outer_strip<V: Lanes, const W: usize>(isa: V::Isa, strip: &mut Strip<'_, V::Real>) {
+fn outer_strip<V: Lanes>(isa: V::Isa, strip: &mut Strip<'_, V::Real>) {
+    match strip.columns.div_ceil(V::LEN) {
+        1 => outer_tile::<V, 1>(isa, strip),
+        2 => outer_tile::<V, 2>(isa, strip),
+        3 => outer_tile::<V, 3>(isa, strip),
+        _ => outer_tile::<V, 4>(isa, strip),
+    }
+}
+
+#[inline(always)]
+fn outer_tile<V: Lanes, const W: usize>(isa: V::Isa, strip: &mut Strip<'_, V::Real>) {
     let (mut b, mut first) = ([V::zero(isa); W], [V::zero(isa); W]);
     for index in 0..W {
         b[index] = V::load_some(isa, &strip.b[index * V::LEN..]);
