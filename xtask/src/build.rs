@@ -8,7 +8,7 @@ const CRATES: &[(&str, &[&str])] = &[
     ("nn-activations", &["serde"]),
     ("nn-core", &["parallel", "serde"]),
     ("nn-learn", &["parallel", "serde"]),
-    ("nn-io", &["json", "table", "workbook", "arrays", "images", "parallel"]),
+    ("nn-io", &["json", "codegen", "onnx", "table", "workbook", "arrays", "images", "parallel"]),
     ("nn-fit", &[]),
     ("nn-plot", &["png"]),
     ("nn-cli", &[]),

@@ -35,6 +35,8 @@ pub enum Error {
     Malformed(String),
     #[error("the model is inconsistent: {0}")]
     Inconsistent(&'static str),
+    #[error("line {line}: expected {expected}, found {found}")]
+    Codebook { line: usize, expected: String, found: String },
 
     #[error("column \"{}\" has {found} categories, past the limit of {limit}", printable(column))]
     TooManyCategories { column: String, found: usize, limit: usize },

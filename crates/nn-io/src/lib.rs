@@ -1,7 +1,11 @@
 //! Model files, tables and exports for classic neural networks.
 
+#[cfg(feature = "table")]
+mod codebook;
 mod encoding;
 mod error;
+#[cfg(any(feature = "codegen", feature = "onnx"))]
+mod export;
 mod model;
 mod output;
 mod predict;
@@ -10,7 +14,11 @@ mod read;
 #[cfg(feature = "table")]
 mod table;
 mod text;
+#[cfg(any(feature = "codegen", feature = "onnx", feature = "table"))]
+mod unique;
 
+#[cfg(feature = "table")]
+pub use codebook::{Codebook, CodebookLoss};
 pub use encoding::{
     Classes, Coding, Encoding, Gap, Input, MAX_CATEGORIES, Oddity, PredictNote, Quantity, Source,
     Tally, Targets, Value, carry_forward,
@@ -18,6 +26,8 @@ pub use encoding::{
 #[cfg(feature = "table")]
 pub use encoding::{Scaling, summarize};
 pub use error::Error;
+#[cfg(feature = "codegen")]
+pub use export::{CCode, CFiles, SelfTest};
 pub use model::{
     Calibration, FORMAT_VERSION, Family, Map, Memory, Model, Precision, Series, SizeTrial, Trained,
     Training,

@@ -8,6 +8,7 @@
 mod array;
 mod body;
 mod bulk;
+mod cod;
 mod dialect;
 mod fann;
 mod headings;

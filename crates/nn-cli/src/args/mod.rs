@@ -7,7 +7,10 @@ mod values;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{eval::EvalArgs, inspect::InspectArgs, plot::PlotArgs, predict::PredictArgs};
+use crate::commands::{
+    eval::EvalArgs, export::ExportArgs, import::ImportArgs, inspect::InspectArgs, plot::PlotArgs,
+    predict::PredictArgs,
+};
 
 /// Classic neural networks for tables, series and patterns.
 #[derive(Debug, Parser)]
@@ -45,6 +48,14 @@ pub enum Command {
         after_help = "Example:\n  nn plot map.nn -o map.png\n  nn plot penguins.nn test.csv --kind confusion -o confusion.svg"
     )]
     Plot(PlotArgs),
+    /// Write a model as C, Rust, ONNX, JSON or a SOM_PAK map
+    #[command(
+        after_help = "Examples:\n  nn export penguins.nn -o penguins.c --self-test\n  nn export penguins.nn -o penguins.onnx\n  nn export penguins.nn -o weights.rs --constants"
+    )]
+    Export(ExportArgs),
+    /// Make a model from JSON or a SOM_PAK map
+    #[command(after_help = "Example:\n  nn import network.json -o network.nn")]
+    Import(ImportArgs),
     /// Print the completion script for a shell
     #[command(after_help = "Example:\n  source <(nn completions bash)")]
     Completions { shell: clap_complete::Shell },

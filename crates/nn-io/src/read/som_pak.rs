@@ -10,7 +10,7 @@ use crate::{Column, Format, Problem, Table, limits};
 
 const GAP: &str = "x";
 
-fn is_comment(line: &str) -> bool {
+pub(super) fn is_comment(line: &str) -> bool {
     line.starts_with('#') || line.trim().is_empty()
 }
 

@@ -1,0 +1,96 @@
+//! Generated Rust, compiled and run beside the library.
+
+use std::{fs, path::Path, process::Command};
+
+use nn_io::{Coding, Input, Model, Precision, SelfTest, Value, networks::Random};
+
+const ROWS: usize = 40;
+
+/// Numbers in quarters, which `f32` holds exactly, and every way to give a gap.
+fn draw<'m>(input: &'m Input, model: &Model, random: &mut Random) -> Value<'m> {
+    let has_markers = !model.encoding().source.missing.is_empty();
+    match (&input.coding, random.below(10)) {
+        (_, 0) => Value::Gap,
+        (_, 1) if has_markers => Value::Number(-999.0),
+        (Coding::Number { scale, .. }, _) => {
+            Value::Number((4.0 * scale.invert(random.normal())).round() / 4.0)
+        }
+        (_, 2) => Value::Text(["unknown", "NA", "never seen"][random.below(3)]),
+        (Coding::Category { labels, .. }, _) => {
+            Value::Text(&labels.labels()[random.below(labels.labels().len())])
+        }
+    }
+}
+
+/// A block of code that checks the module `m` against the library's predictions.
+fn checks(model: &Model) -> String {
+    let (mut random, mut predictor) = (Random::new(7), model.predictor());
+    let has_state = model.family() == nn_io::Family::Elman;
+    let (mut code, state) = if has_state {
+        ("let mut s = m::State::START;".to_owned(), "&mut s,")
+    } else {
+        Default::default()
+    };
+    let tolerance = if model.precision() == Precision::F32 { 1e-4 } else { 1e-11 };
+    for _ in 0..ROWS {
+        let record: Vec<Value<'_>> =
+            model.encoding().inputs.iter().map(|input| draw(input, model, &mut random)).collect();
+        let inputs = record.iter().enumerate().map(|(place, value)| match value {
+            Value::Number(number) => format!("{number:?},"),
+            Value::Text(text) => format!("m::code({place}, {text:?}),"),
+            Value::Gap => "m::GAP,".into(),
+        });
+        code +=
+            &format!("\nlet y = m::predict({state} &[{}]).unwrap();", inputs.collect::<String>());
+        for (place, (_, value)) in predictor.record(&record).unwrap().iter().enumerate() {
+            code += &match value {
+                Value::Number(number) => format!("near(y[{place}], {number:?}, {tolerance:?});"),
+                Value::Text(text) => format!("same(m::label(&y, {place}), {text:?});"),
+                Value::Gap => format!("assert!(y[{place}].is_nan());"),
+            };
+        }
+    }
+    if matches!(model.encoding().inputs[0].coding, Coding::Number { .. }) {
+        code += &format!("assert!(m::predict({state} &[m::Input::MAX; m::INPUTS]).is_none());");
+    }
+    code + "assert!(m::self_test());"
+}
+
+fn run(command: &mut Command) {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+}
+
+fn rustc(folder: &Path, arguments: &str) {
+    let rustc = std::env::var_os("RUSTC").unwrap_or("rustc".into());
+    run(Command::new(rustc)
+        .current_dir(folder)
+        .args(["--edition=2024", "-Dwarnings"])
+        .args(arguments.split(' ')));
+}
+
+#[test]
+fn generated_rust_needs_no_std_and_agrees_with_the_library() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
+    let (mut library, mut main) = ("#![no_std]\n".to_owned(), String::new());
+    for (index, model) in crate::models::all().iter().enumerate() {
+        write(&format!("m{index}.rs"), &model.to_rust(SelfTest::Include).unwrap());
+        library += &format!("pub mod m{index};\n");
+        main += &format!(
+            "(|| {{ use models::m{index} as m; eprintln!(\"model {index}\"); {} }})();\n",
+            checks(model)
+        );
+    }
+    // Beyond 100 only an offset grows, and it must cost no digits.
+    let helpers = "#[track_caller] fn near(found: impl Into<f64>, expected: f64, tolerance: f64) {
+            let (found, size) = (found.into(), expected.abs());
+            assert!((found - expected).abs() <= tolerance * size.clamp(1.0, 100.0) + 1e-15 * size, \"{found} is not {expected}\");
+        }
+        #[track_caller] fn same(found: Option<&str>, expected: &str) { assert_eq!(found, Some(expected)); }";
+    write("models.rs", &library);
+    write("main.rs", &format!("{helpers}\nfn main() {{\n{main}}}"));
+    rustc(folder.path(), "--crate-type=lib models.rs");
+    rustc(folder.path(), "main.rs --extern=models=libmodels.rlib");
+    run(&mut Command::new(folder.path().join("main")));
+}
