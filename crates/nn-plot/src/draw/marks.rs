@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{CLASS_COLOURS, Canvas, Colour, Point, Rect, Style};
+use super::{CLASS_COLOURS, Canvas, Colour, MUTED, Point, Rect, Style, WHITE, palette::YELLOW};
 
 /// A circle, triangles, a square, a diamond, crosses and a star, of about the area of a unit circle.
 const SHAPES: [&str; 8] = [
@@ -54,8 +54,9 @@ impl Canvas {
         self.define(&id, || {
             let shape = SHAPES[(class + class / CLASS_COLOURS.len()) % SHAPES.len()];
             let colour = Colour::of_class(class);
+            let edge = if colour == YELLOW { MUTED } else { WHITE };
             format!(
-                r#"<path id="{id}" d="{shape}" transform="scale({radius:.1})" fill="{colour}" stroke="white" stroke-width=".18"/>"#
+                r#"<path id="{id}" d="{shape}" transform="scale({radius:.1})" fill="{colour}" stroke="{edge}" stroke-width=".18"/>"#
             )
         });
         self.push(format_args!(r##"<use xlink:href="#{id}" x="{x:.1}" y="{y:.1}"/>"##));

@@ -13,6 +13,8 @@ pub const MUTED: Colour = Colour(0x66, 0x66, 0x66);
 pub const GRID: Colour = Colour(0xe6, 0xe6, 0xe6);
 pub const BLUE: Colour = Colour(0x00, 0x72, 0xb2);
 pub const ORANGE: Colour = Colour(0xe6, 0x9f, 0x00);
+/// Too light to show on white without a dark edge.
+pub const YELLOW: Colour = Colour(0xf0, 0xe4, 0x42);
 pub const RED: Colour = Colour(0xd5, 0x5e, 0x00);
 
 /// Okabe and Ito's palette, with its black lightened.
@@ -23,7 +25,7 @@ pub const CLASS_COLOURS: [Colour; 8] = [
     Colour(0xcc, 0x79, 0xa7),
     Colour(0x56, 0xb4, 0xe9),
     RED,
-    Colour(0xf0, 0xe4, 0x42),
+    YELLOW,
     Colour(0x44, 0x44, 0x44),
 ];
 

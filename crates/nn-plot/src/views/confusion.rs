@@ -6,7 +6,7 @@ use nn_io::Table;
 use super::{Scene, classes, greatest, weights::matrix};
 use crate::{
     Error,
-    draw::{Canvas, Ramp, Rect, Style, count},
+    draw::{Canvas, GRID, Ramp, Rect, Style, count},
 };
 
 /// Rarer classes than so many share a row and a column.
@@ -55,6 +55,10 @@ pub fn draw(scene: &mut Scene<'_>, table: &Table) -> Result<Canvas, Error> {
         let at = ((column as f64 + 0.5) * side, (row as f64 + 0.5) * side);
         let style = style.coloured(colour(row, column).contrast());
         canvas.text(at, &pooled.count(row, column).to_string(), style);
+    }
+    for at in (1..rows.len()).map(|line| line as f64 * side) {
+        canvas.line([(0.0, at), (area.width, at)], GRID, 0.6);
+        canvas.line([(at, 0.0), (at, area.height)], GRID, 0.6);
     }
     canvas.colour_bar("% of the actual class", &ramp, area.height);
     let accuracy = format!("accuracy {:.1}%", 100.0 * exact.accuracy());

@@ -9,7 +9,7 @@ use crate::draw::{Axis, Canvas, Colour, Point, Rect, Style};
 /// Half the side of a hexagon whose neighbours are 1 away: 1 / (2√3).
 const HALF_SIDE: f64 = 0.288_675_134_594_812_9;
 
-/// Below this pitch, in pixels, a hexagon looks no different from a brick, which takes fewer bytes.
+/// Below this pitch, in pixels, a hexagon looks no different from a brick.
 const FINEST: f64 = 3.0;
 
 #[derive(Debug, Clone, Copy)]
@@ -48,22 +48,26 @@ impl Board {
         (self.area.x + (x + 0.5) * self.pitch, self.area.y + (y + top) * self.pitch)
     }
 
+    /// Paints each cell as a rectangle, in a quarter of the bytes of a hexagon.
+    pub fn paint_bricks(&self, canvas: &mut Canvas, colour: impl Fn(usize) -> Colour) {
+        let (width, height) = (self.lattice.width(), self.lattice.height());
+        let halves = 2 * width + usize::from(self.is_hex() && height > 1);
+        canvas.raster(self.area, (halves, height), |half, y| {
+            let x = half.checked_sub((2.0 * self.lattice.position(y * width).0) as usize)? / 2;
+            (x < width).then(|| colour(y * width + x))
+        });
+    }
+
     pub fn paint(&self, canvas: &mut Canvas, colour: impl Fn(usize) -> Colour) {
-        let (lattice, (width, height)) =
-            (&self.lattice, (self.lattice.width(), self.lattice.height()));
         if self.pitch < FINEST {
-            let halves = 2 * width + usize::from(self.is_hex() && height > 1);
-            return canvas.raster(self.area, (halves, height), |half, y| {
-                let x = half.checked_sub((2.0 * lattice.position(y * width).0) as usize)? / 2;
-                (x < width).then(|| colour(y * width + x))
-            });
+            return self.paint_bricks(canvas, colour);
         }
         // In steps of half a cell's width and half its side, every corner is at whole numbers.
         let (step, outline) =
             if self.is_hex() { (HALF_SIDE, "v2l1 1 1-1v-2l-1-1z") } else { (0.5, "v2h2v-2z") };
         let mut paths: BTreeMap<Colour, String> = BTreeMap::new();
-        for unit in 0..lattice.units() {
-            let (x, y) = lattice.position(unit);
+        for unit in 0..self.lattice.units() {
+            let (x, y) = self.lattice.position(unit);
             *paths.entry(colour(unit)).or_default() +=
                 &format!("M{:.0} {:.0}{outline}", x * 2.0, y / step);
         }

@@ -14,6 +14,9 @@ use crate::{
 };
 
 const MOST_PLANES: usize = 64;
+const MOST_MARKERS: usize = 6400;
+/// Past this many cells in all its planes, a picture has bricks for hexagons.
+const MOST_HEXAGONS: usize = 20_000;
 
 /// The board of a picture with one map.
 fn board(lattice: &Lattice) -> Board {
@@ -90,20 +93,22 @@ pub fn u_matrix(scene: &mut Scene<'_>, map: &Map<f64>) -> Result<Canvas, Error> 
     board.coordinates(&mut canvas);
     canvas.colour_bar("mean distance to neighbours", &ramp, board.area.height);
 
-    let mut facts = vec![describe(lattice), census.fact, "dark ridges part clusters".to_owned()];
+    let mut facts = vec![describe(lattice), census.fact, "dark ridges divide clusters".to_owned()];
     if let Some(regions) = &map.labels {
         let (name, labels) = classes(scene.encoding());
-        let marked =
-            census.classes.iter().enumerate().filter_map(|(unit, class)| Some((unit, (*class)?)));
-        let marked: Vec<_> = marked.collect();
-        for &(unit, class) in marked.iter().step_by(marked.len().div_ceil(5000).max(1)) {
-            canvas.marker(board.centre(unit), class, (board.pitch * 0.23).clamp(2.0, 9.0));
+        let radius = (board.pitch * 0.23).clamp(2.0, 9.0);
+        for unit in (0..regions.len()).step_by(regions.len().div_ceil(MOST_MARKERS)) {
+            let (class, radius) =
+                census.classes[unit].map_or((regions[unit], radius / 2.0), |class| (class, radius));
+            canvas.marker(board.centre(unit), class, radius);
         }
         if labels.len() > CLASS_COLOURS.len() {
             board.name_groups(&mut canvas, regions, labels);
         }
         canvas.class_legend(name, labels, board.area.height);
-        facts.push("a marker is the class of a unit that wins rows".to_owned());
+        facts.extend(
+            census.classes.contains(&None).then(|| "small markers are empty units".to_owned()),
+        );
     }
     Ok(canvas.titled("U-matrix", &facts))
 }
@@ -143,7 +148,12 @@ pub fn components(encoding: &Encoding, map: &Map<f64>) -> Canvas {
             let board = Board::new(lattice, Rect::new((left, top), side, side));
             let value = |unit: usize| scales[input].invert(weights[(unit, input)]);
             let ramp = Ramp::viridis((0..lattice.units()).map(value));
-            board.paint(&mut canvas, |unit| ramp.colour(value(unit)));
+            let colour = |unit| ramp.colour(value(unit));
+            if shown * lattice.units() > MOST_HEXAGONS {
+                board.paint_bricks(&mut canvas, colour);
+            } else {
+                board.paint(&mut canvas, colour);
+            }
             canvas.text((left, top - 14.0), &titles[input], Style::LABEL);
             let at = (board.area.right() + 8.0, top);
             canvas.colour_bar_at(at, &Axis::exact("", ramp.range), &ramp, height.min(199.0));

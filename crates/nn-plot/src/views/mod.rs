@@ -38,13 +38,12 @@ struct Outcomes<'a> {
 impl<'a> Scene<'a> {
     /// Draws a kind that suits the model and the data.
     pub fn draw(&mut self, kind: Kind) -> Result<Canvas, Error> {
-        let training = self.plot.model.training();
         match (kind, self.network, self.plot.data) {
             (Kind::UMatrix, Trained::Som(som), _) => map::u_matrix(self, som),
             (Kind::Hits, Trained::Som(som), _) => map::hits(self, som),
             (Kind::Components, Trained::Som(som), _) => Ok(map::components(self.encoding(), som)),
             (Kind::Clusters, Trained::Som(som), _) => Ok(map::clusters(self.encoding(), som)),
-            (Kind::Curve, ..) => Ok(training::curve(training)),
+            (Kind::Curve, ..) => Ok(training::curve(self.plot.model)),
             (Kind::Sizes, ..) => Ok(training::sizes(self)),
             (Kind::Confusion, _, Some(table)) => confusion::draw(self, table),
             (Kind::Fit, _, Some(table)) => scatter::fit(self, table),

@@ -8,6 +8,8 @@ use crate::draw::{BLUE, Canvas, INK, Point, RED, Style, Swatch, count, number, w
 
 /// Of a wider layer, those units are drawn whose weights are largest.
 const MOST_UNITS: usize = 16;
+/// All but so many of the largest weights are drawn faintly.
+const MOST_BOLD: usize = 80;
 /// Up to this many weights are written out.
 const MOST_NUMBERS: usize = 24;
 
@@ -76,10 +78,11 @@ pub fn draw(encoding: &Encoding, network: &Feedforward<f64>) -> Canvas {
     }
     links.sort_by(|a, b| a.0.abs().total_cmp(&b.0.abs()));
     let largest = links.last().map_or(0.0, |link| link.0.abs());
-    for &(weight, ends, _) in &links {
+    for (rank, &(weight, ends, _)) in (0..links.len()).rev().zip(&links) {
         let (share, colour) =
             (weight.abs() / largest.max(1e-300), if weight < 0.0 { RED } else { BLUE });
-        let colour = if share < 0.25 && !is_small { colour.pale() } else { colour };
+        let is_faint = !is_small && (share < 0.25 || rank >= MOST_BOLD);
+        let (colour, share) = if is_faint { (colour.pale(), share / 3.0) } else { (colour, share) };
         canvas.line(ends, colour, 0.4 + share * if is_small { 4.6 } else { 2.8 });
     }
 
@@ -133,7 +136,7 @@ pub fn draw(encoding: &Encoding, network: &Feedforward<f64>) -> Canvas {
             true,
             format!(
                 "{}, on {} inputs",
-                count(weights, "weight"),
+                count(weights, "connection"),
                 if is_scaled { "scaled" } else { "raw" }
             ),
         ),

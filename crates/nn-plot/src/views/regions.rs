@@ -5,7 +5,7 @@ use nn_io::{Coding, Column, Input, Table};
 use super::{Scene, classes, column, first_of, predict};
 use crate::{
     Error,
-    draw::{Axis, CLASS_COLOURS, Canvas, Chart, Colour, MUTED, Point, Ramp, Rect},
+    draw::{Axis, CLASS_COLOURS, Canvas, Chart, Colour, MUTED, Point, Ramp, Rect, WHITE},
 };
 
 const WIDTH: usize = 520;
@@ -85,12 +85,12 @@ fn regions(
         // Colours repeat among many classes, so neighbours need a line between them.
         let is_border =
             is_crowded && (class(x, y) != class(x + 1, y) || class(x, y) != class(x, y + 1));
-        Some(if is_border { crate::draw::WHITE } else { Colour::of_class(class(x, y)).pale() })
+        Some(if is_border { WHITE } else { Colour::of_class(class(x, y)).pale() })
     });
     canvas.outline(AREA, MUTED);
 
     let (mut legend, mut facts) =
-        (labels.to_vec(), vec!["the ground is the predicted class".to_owned()]);
+        (labels.to_vec(), vec!["the background is the predicted class".to_owned()]);
     if !points.is_empty() {
         // A gap, or a class that training never saw, comes after the known classes.
         let class = |row: usize| actual[row].min(labels.len() as f64) as usize;

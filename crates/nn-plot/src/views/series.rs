@@ -7,7 +7,7 @@ use nn_io::{Column, Predictions, Series, Table};
 use super::{Outcomes, Scene, first_of, scatter::scores};
 use crate::{
     Error,
-    draw::{Axis, BLUE, Canvas, Chart, GRID, INK, MUTED, RED, Rect, Style, Swatch, count},
+    draw::{Axis, BLUE, Canvas, Chart, GRID, INK, MUTED, RED, Rect, Style, Swatch, count, extent},
 };
 
 const MOST_TARGETS: usize = 6;
@@ -40,14 +40,16 @@ impl<'a> Clock<'a> {
     }
 
     fn axis(&self, rows: &Range<usize>) -> Axis {
-        let range = crate::draw::extent([self.at(rows.start), self.at(rows.end - 1)]);
+        let range = extent([self.at(rows.start), self.at(rows.end - 1)]);
         let axis = Axis::exact(self.column.map_or("row", Column::name), range);
         match (self.column, &self.times) {
             (Some(_), Some(_)) => axis,
             (None, _) => axis.whole(),
             (Some(column), None) => {
-                let known =
-                    (rows.start..rows.end.min(column.len())).step_by(rows.len().div_ceil(12));
+                // Months and hours come in twelves.
+                let step = rows.len().div_ceil(12);
+                let step = if step > 6 { step.next_multiple_of(12) } else { step };
+                let known = (rows.start..rows.end.min(column.len())).step_by(step);
                 let tick = |row| (self.at(row), Style::SMALL.shorten(&column.spelling(row), 140.0));
                 axis.named(known.map(tick).collect())
             }
@@ -119,6 +121,9 @@ pub fn draw(scene: &mut Scene<'_>, series: &Series<f64>, table: &Table) -> Resul
     if names.len() == 1 {
         facts.extend(scores(outcomes.pairs(0)));
     }
+    facts.extend(
+        (series.warm_up > 0).then(|| format!("warm-up of {}", count(series.warm_up, "row"))),
+    );
     let mut firsts = vec![0];
     if rows > WIDTH as usize {
         firsts.push(rows - CLOSE_UP);

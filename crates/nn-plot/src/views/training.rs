@@ -1,14 +1,15 @@
 //! How the error fell with the epochs, and with the network's size.
 
 use nn_core::Epoch;
-use nn_io::{SizeTrial, Training};
+use nn_io::{Model, Scale, SizeTrial};
 
 use super::Scene;
 use crate::draw::{Axis, BLUE, Canvas, Chart, MUTED, ORANGE, Rect, Swatch, count, whole};
 
 const AREA: Rect = Rect { x: 0.0, y: 0.0, width: 540.0, height: 340.0 };
 
-pub fn curve(training: &Training) -> Canvas {
+pub fn curve(model: &Model) -> Canvas {
+    let training = model.training();
     let (history, mut canvas) = (&training.history, Canvas::default());
     let line = |error: fn(&Epoch) -> Option<f64>| -> Vec<_> {
         history
@@ -23,6 +24,9 @@ pub fn curve(training: &Training) -> Canvas {
     ];
     let points = lines.iter().flat_map(|line| &line.2);
     let loss = training.setting("loss").unwrap_or("error").replace("squared-", "squared ");
+    let is_scaled =
+        model.encoding().targets.quantities().iter().any(|target| target.scale != Scale::NONE);
+    let loss = if is_scaled { format!("{loss} of the scaled target") } else { loss };
     let chart = Chart {
         area: AREA,
         x: Axis::new("epoch", points.clone().map(|point| point.0)).whole(),
@@ -51,7 +55,8 @@ pub fn sizes(scene: &Scene<'_>) -> Canvas {
     let x = |trial: &SizeTrial| libm::log2(trial.hidden.max(1) as f64);
     let ends =
         |trial: &SizeTrial| [-1.0, 1.0].map(|side| trial.error + side * trial.standard_error);
-    let ticks = trials.iter().map(|trial| (x(trial), trial.hidden.to_string())).collect();
+    let round = trials.iter().filter(|trial| trial.hidden.is_power_of_two() || trials.len() <= 8);
+    let ticks = round.map(|trial| (x(trial), trial.hidden.to_string())).collect();
     let chart = Chart {
         area: AREA,
         x: Axis::new("hidden units", trials.iter().map(x)).named(ticks),

@@ -3,7 +3,10 @@
 use nn_core::{Feedforward, Weights};
 use nn_io::{Encoding, Map, Memory};
 
-use super::{first_of, network::output_names};
+use super::{
+    first_of,
+    network::{output_names, spell},
+};
 use crate::draw::{Canvas, Colour, GRID, MUTED, Ramp, Rect, Style, count};
 
 pub const MOST_IMAGES: usize = 64;
@@ -119,7 +122,7 @@ fn weight_matrix(
                 (input as f64 + 0.5) / inputs.len() as f64,
             );
             let style = Style::SMALL.centred().coloured(colour(input, unit).contrast());
-            canvas.text(at, &super::network::spell(weights[(unit, input)]), style);
+            canvas.text(at, &spell(weights[(unit, input)]), style);
         }
     }
     canvas.colour_bar("weight", &ramp, area.height);
@@ -148,7 +151,8 @@ pub fn of_first_layer(encoding: &Encoding, network: &Feedforward<f64>) -> Canvas
     gallery(&mut canvas, (&units[..shown], gallery_columns(shown)), shape, colour);
     canvas.colour_bar("weight", &ramp, canvas.bounds().bottom());
     let layout = format!("each unit's inputs as {} × {}", shape.1, shape.0);
-    canvas.titled(title, &[layout, first_of(shown, units.len(), "unit")])
+    let ends = "colours end at the 99.8th percentile".to_owned();
+    canvas.titled(title, &[layout, ends, first_of(shown, units.len(), "unit")])
 }
 
 pub fn of_memory(encoding: &Encoding, memory: &Memory<f64>) -> Canvas {
