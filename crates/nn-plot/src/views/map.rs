@@ -36,38 +36,19 @@ fn describe(lattice: &Lattice) -> String {
     }
 }
 
-/// What each unit has won: of the data if there is any, and otherwise of the training rows.
-struct Census {
-    hits: Option<Vec<usize>>,
-    /// The commonest class of each unit that won a row.
-    classes: Vec<Option<usize>>,
-    fact: String,
-}
-
-fn census(scene: &mut Scene<'_>, map: &Map<f64>) -> Result<Census, Error> {
-    let (units, mut hits, mut noun) = (map.som.lattice().units(), map.hits.clone(), "training row");
-    let mut found = None;
+/// The rows that each unit wins, of the data or else of training, with a fact for the caption.
+fn census(scene: &mut Scene<'_>, map: &Map<f64>) -> Result<(Option<Vec<usize>>, String), Error> {
+    let (mut hits, mut noun) = (map.hits.clone(), "training row");
     if let Some(table) = scene.plot.data {
-        let (winners, _) = scene.predict(table, 0..1)?;
-        let mut counts = vec![0; units];
+        let ((winners, _), mut counts) =
+            (scene.predict(table, 0..1)?, vec![0; map.som.lattice().units()]);
         column(&winners, 0)
             .filter(|unit| !unit.is_nan())
             .for_each(|unit| counts[unit as usize] += 1);
         (hits, noun) = (Some(counts), "row");
-        let known = classes(scene.encoding()).1.len() as f64;
-        found = scene.actual_if_given(table)?.map(|actual| {
-            let rows = column(&winners, 0).zip(column(&actual, 0));
-            let rows = rows.filter(|&(unit, class)| !unit.is_nan() && class < known);
-            commonest(units, rows.map(|(unit, class)| (unit as usize, class as usize, 1)))
-        });
     }
-    let stored = |unit: usize| {
-        let has_won = hits.as_ref().is_none_or(|hits| hits[unit] > 0);
-        map.labels.as_ref().filter(|_| has_won).map(|labels| labels[unit])
-    };
-    let classes = found.unwrap_or_else(|| (0..units).map(stored).collect());
     let fact = hits.as_ref().map(|hits| count(hits.iter().sum(), noun)).unwrap_or_default();
-    Ok(Census { hits, classes, fact })
+    Ok((hits, fact))
 }
 
 /// The class with the most votes in each group, from triples of group, class and votes.
@@ -86,35 +67,39 @@ fn commonest(
 }
 
 pub fn u_matrix(scene: &mut Scene<'_>, map: &Map<f64>) -> Result<Canvas, Error> {
-    let (census, lattice) = (census(scene, map)?, map.som.lattice());
+    let ((hits, rows), lattice) = (census(scene, map)?, map.som.lattice());
     let (board, distances, mut canvas) = (board(lattice), map.som.u_matrix(), Canvas::default());
     let ramp = Ramp::greys(distances.iter().copied()).non_negative();
     board.paint(&mut canvas, |unit| ramp.colour(distances[unit]));
     board.coordinates(&mut canvas);
     canvas.colour_bar("mean distance to neighbours", &ramp, board.area.height);
 
-    let mut facts = vec![describe(lattice), census.fact, "dark ridges divide clusters".to_owned()];
+    let mut facts = vec![describe(lattice), rows, "dark ridges divide clusters".to_owned()];
+    if map.labels.is_some() || scene.plot.data.is_some() {
+        let is_empty = |unit: usize| hits.as_ref().is_some_and(|hits| hits[unit] == 0);
+        let (units, radius) = (lattice.units(), (board.pitch * 0.23).clamp(2.0, 9.0));
+        for unit in (0..units).step_by(units.div_ceil(MOST_MARKERS)) {
+            let class = map.labels.as_ref().map_or(0, |labels| labels[unit]);
+            canvas.marker(
+                board.centre(unit),
+                class,
+                if is_empty(unit) { radius / 2.0 } else { radius },
+            );
+        }
+        facts.extend((0..units).any(is_empty).then(|| "small markers are empty units".to_owned()));
+    }
     if let Some(regions) = &map.labels {
         let (name, labels) = classes(scene.encoding());
-        let radius = (board.pitch * 0.23).clamp(2.0, 9.0);
-        for unit in (0..regions.len()).step_by(regions.len().div_ceil(MOST_MARKERS)) {
-            let (class, radius) =
-                census.classes[unit].map_or((regions[unit], radius / 2.0), |class| (class, radius));
-            canvas.marker(board.centre(unit), class, radius);
-        }
         if labels.len() > CLASS_COLOURS.len() {
             board.name_groups(&mut canvas, regions, labels);
         }
         canvas.class_legend(name, labels, board.area.height);
-        facts.extend(
-            census.classes.contains(&None).then(|| "small markers are empty units".to_owned()),
-        );
     }
     Ok(canvas.titled("U-matrix", &facts))
 }
 
 pub fn hits(scene: &mut Scene<'_>, map: &Map<f64>) -> Result<Canvas, Error> {
-    let (Census { hits, fact, .. }, lattice) = (census(scene, map)?, map.som.lattice());
+    let ((hits, fact), lattice) = (census(scene, map)?, map.som.lattice());
     let (board, hits, mut canvas) = (board(lattice), hits.unwrap_or_default(), Canvas::default());
     let most = hits.iter().copied().fold(1, usize::max);
     let (ramp, style) = (Ramp::blues(most as f64), Style::SMALL.centred());

@@ -5,12 +5,17 @@ use nn_io::{Coding, Column, Input, Table};
 use super::{Scene, classes, column, first_of, predict};
 use crate::{
     Error,
-    draw::{Axis, CLASS_COLOURS, Canvas, Chart, Colour, MUTED, Point, Ramp, Rect, WHITE},
+    draw::{Axis, CLASS_COLOURS, Canvas, Chart, Colour, INK, MUTED, Point, Ramp, Rect},
 };
 
 const WIDTH: usize = 520;
 const HEIGHT: usize = 420;
 const AREA: Rect = Rect { x: 0.0, y: 0.0, width: WIDTH as f64, height: HEIGHT as f64 };
+
+const MANY_POINTS: usize = 1000;
+
+/// Each row's two inputs, and its first target.
+type Rows = (Vec<Point>, Vec<f64>);
 
 /// An input's values in the table, and an axis that holds them and the training range.
 fn input_axis(scene: &Scene<'_>, input: &Input) -> Result<(Vec<f64>, Axis), Error> {
@@ -74,19 +79,16 @@ fn regions(
     scene: &Scene<'_>,
     mut canvas: Canvas,
     chart: &Chart,
-    (points, actual): (Vec<Point>, Vec<f64>),
+    (points, actual): Rows,
 ) -> Result<Canvas, Error> {
     let ((name, labels), grid) =
         (classes(scene.encoding()), survey(scene, chart, (WIDTH, HEIGHT))?);
     let is_crowded = labels.len() > CLASS_COLOURS.len();
-    canvas.raster(AREA, (WIDTH, HEIGHT), |x, y| {
-        let class =
-            |x: usize, y: usize| grid[y.min(HEIGHT - 1) * WIDTH + x.min(WIDTH - 1)] as usize;
-        // Colours repeat among many classes, so neighbours need a line between them.
-        let is_border =
-            is_crowded && (class(x, y) != class(x + 1, y) || class(x, y) != class(x, y + 1));
-        Some(if is_border { WHITE } else { Colour::of_class(class(x, y)).pale() })
-    });
+    let predicted =
+        |x: usize, y: usize| grid[y.min(HEIGHT - 1) * WIDTH + x.min(WIDTH - 1)] as usize;
+    canvas.raster(AREA, (WIDTH, HEIGHT), |x, y| Some(Colour::of_class(predicted(x, y)).pale()));
+    // Colours repeat among many classes, and many points hide the background.
+    let needs_borders = is_crowded || points.len() > MANY_POINTS;
     canvas.outline(AREA, MUTED);
 
     let (mut legend, mut facts) =
@@ -97,6 +99,12 @@ fn regions(
         let is_unknown = |row: usize| class(row) == labels.len();
         legend.extend((0..points.len()).any(is_unknown).then(|| "(unknown)".to_owned()));
         facts.push(chart.scatter(&mut canvas, points, class));
+    }
+    if needs_borders {
+        canvas.raster(AREA, (WIDTH, HEIGHT), |x, y| {
+            let differs = [predicted(x + 1, y), predicted(x, y + 1)] != [predicted(x, y); 2];
+            differs.then_some(if is_crowded { MUTED } else { INK })
+        });
     }
     if is_crowded {
         let mut places = vec![Vec::new(); labels.len()];
@@ -113,7 +121,7 @@ fn surface(
     scene: &Scene<'_>,
     mut canvas: Canvas,
     chart: &Chart,
-    (points, actual): (Vec<Point>, Vec<f64>),
+    (points, actual): Rows,
 ) -> Result<Canvas, Error> {
     let (size, names) = ((WIDTH / 2, HEIGHT / 2), scene.encoding().targets.names());
     let grid = survey(scene, chart, size)?;

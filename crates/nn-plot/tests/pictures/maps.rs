@@ -75,12 +75,12 @@ fn a_map_needs_no_data() {
 }
 
 #[test]
-fn data_replaces_the_stored_hits_and_classes() {
+fn data_replaces_the_stored_hits() {
     let (model, rows) = (map(lattice(3, 2)), "a,side\n101,high\n99,high\n100,low\n150,high\n");
     draw(&model, Kind::Hits, rows).shows(&["4 rows", "4 empty units", "3"]);
-    // Unit 0 turns to `high`; and the legend has a marker too.
-    assert_eq!(draw(&model, Kind::UMatrix, rows).markers(1).len(), 5);
-    assert_eq!(draw(&model, Kind::UMatrix, "a\n101\n").markers(1).len(), 4);
+    // Each class keeps the three units that predict it; and the legend has a marker too.
+    let svg = draw(&model, Kind::UMatrix, rows);
+    assert_eq!(svg.shows(&["4 rows", "small markers are empty units"]).markers(1).len(), 4);
     draw(&model, Kind::Confusion, rows).shows(&["accuracy 50.0%"]);
 }
 
