@@ -8,9 +8,15 @@ fn main() -> Result<(), nn_fit::Error> {
     println!("{}", Description::new(&model));
 
     let predictions = model.predict(&penguins)?;
-    let distances = predictions.iter().enumerate().filter_map(|(row, place)| Some((row, place.number("distance")?)));
+    let distances = predictions
+        .iter()
+        .enumerate()
+        .filter_map(|(row, place)| Some((row, place.number("distance")?)));
     if let Some((row, distance)) = distances.max_by(|a, b| a.1.total_cmp(&b.1)) {
-        println!("The most unusual is on line {}, {distance:.2} from its unit.", penguins.line(row));
+        println!(
+            "The most unusual is on line {}, {distance:.2} from its unit.",
+            penguins.line(row)
+        );
     }
     Ok(())
 }

@@ -44,3 +44,7 @@ pub use schedule::Schedule;
 pub use sequences::{Sequences, Span};
 pub use storage::Storage;
 pub use training::{Goal, Measure, Rule, Run, Trainer, Watch};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/textbook.md")]
+struct Textbook;

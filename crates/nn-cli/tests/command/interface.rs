@@ -8,27 +8,85 @@ use super::*;
 fn every_family_trains_predicts_scores_and_is_inspected() {
     let desk = Desk::new();
     for (train, data, rows, header, figure) in [
-        ("mlp penguins.csv --target species --epochs 20", "penguins.csv", 344, "species,p_Adelie,p_Chinstrap,p_Gentoo", "accuracy"),
-        ("mlp penguins.csv --target 3,4 --rule lm --epochs 5 --precision f64", "penguins.csv", 344, "bill_length_mm,bill_depth_mm", "r2"),
+        (
+            "mlp penguins.csv --target species --epochs 20",
+            "penguins.csv",
+            344,
+            "species,p_Adelie,p_Chinstrap,p_Gentoo",
+            "accuracy",
+        ),
+        (
+            "mlp penguins.csv --target 3,4 --rule lm --epochs 5 --precision f64",
+            "penguins.csv",
+            344,
+            "bill_length_mm,bill_depth_mm",
+            "r2",
+        ),
         ("perceptron gates.csv --target or --inputs a,b", "gates.csv", 4, "or", "accuracy"),
         ("hebb penguins.csv --units 3", "penguins.csv", 344, "y1,y2,y3", "explained_variance"),
-        ("elman sunspots.csv --target sunspots --epochs 5", "sunspots.csv", 309, "sunspots", "rmse"),
-        ("hopfield letters.csv --label letter", "letters.csv", 26, "r12c12,outcome,match,energy", "stored"),
-        ("som penguins.csv --label species --clusters 3", "penguins.csv", 344, "unit,x,y,distance,label,cluster", "topographic_error"),
+        (
+            "elman sunspots.csv --target sunspots --epochs 5",
+            "sunspots.csv",
+            309,
+            "sunspots",
+            "rmse",
+        ),
+        (
+            "hopfield letters.csv --label letter",
+            "letters.csv",
+            26,
+            "r12c12,outcome,match,energy",
+            "stored",
+        ),
+        (
+            "som penguins.csv --label species --clusters 3",
+            "penguins.csv",
+            344,
+            "unit,x,y,distance,label,cluster",
+            "topographic_error",
+        ),
     ] {
         let report = desk.json(&format!("train {train} --test {data} -o model.nn"));
-        assert!(report["rows"] == rows && report["epochs"].is_u64() && report["stop"].is_string() && report["seconds"].is_f64(), "{train}");
-        let (predictions, scores) = (desk.out(&format!("predict model.nn {data}")), desk.json(&format!("eval model.nn {data}")));
-        assert!(predictions.lines().next().unwrap().ends_with(header) && predictions.lines().count() == rows + 1, "{train}");
-        assert!(report["train"][figure].is_f64() && (scores[figure] == report["test"][figure] || train.starts_with("elman")), "{train}");
-        assert!(train.starts_with(desk.json("inspect model.nn")["family"].as_str().unwrap()) && desk.out("inspect model.nn").contains("Network"));
+        assert!(
+            report["rows"] == rows
+                && report["epochs"].is_u64()
+                && report["stop"].is_string()
+                && report["seconds"].is_f64(),
+            "{train}"
+        );
+        let (predictions, scores) = (
+            desk.out(&format!("predict model.nn {data}")),
+            desk.json(&format!("eval model.nn {data}")),
+        );
+        assert!(
+            predictions.lines().next().unwrap().ends_with(header)
+                && predictions.lines().count() == rows + 1,
+            "{train}"
+        );
+        assert!(
+            report["train"][figure].is_f64()
+                && (scores[figure] == report["test"][figure] || train.starts_with("elman")),
+            "{train}"
+        );
+        assert!(
+            train.starts_with(desk.json("inspect model.nn")["family"].as_str().unwrap())
+                && desk.out("inspect model.nn").contains("Network")
+        );
     }
 }
 
 #[test]
 fn the_report_says_what_was_read_chosen_and_scored() {
     let report = Desk::new().out(QUICK);
-    for fact in ["344 rows", "Adelie (152)", "Categories  island, sex (11 gaps)", "epoch limit", "validation", "baseline", "Nothing was saved"] {
+    for fact in [
+        "344 rows",
+        "Adelie (152)",
+        "Categories  island, sex (11 gaps)",
+        "epoch limit",
+        "validation",
+        "baseline",
+        "Nothing was saved",
+    ] {
         assert!(report.contains(fact), "{fact} is not in {report}");
     }
 }
@@ -36,15 +94,27 @@ fn the_report_says_what_was_read_chosen_and_scored() {
 #[test]
 fn the_hebb_example_matches_at_every_step() {
     let desk = Desk::new();
-    let with_sign = [[3.0, 2.0, -3.0, 1.5, 0.5], [-0.25, 1.0, -2.5, 3.5, 2.0], [-3.0, 1.0, -3.5, 4.5, 0.5]];
-    let with_sigmoid = [[0.9051, 1.9051, -2.8103, 1.3577, 0.5], [-0.0774, 1.8277, -2.7716, 1.5126, 0.6161], [-0.9329, 1.8277, -3.7044, 2.4454, -0.7832]];
-    for (activation, first, steps) in [("sign", 3, with_sign), ("bipolar-sigmoid", 4, with_sigmoid)] {
+    let with_sign =
+        [[3.0, 2.0, -3.0, 1.5, 0.5], [-0.25, 1.0, -2.5, 3.5, 2.0], [-3.0, 1.0, -3.5, 4.5, 0.5]];
+    let with_sigmoid = [
+        [0.9051, 1.9051, -2.8103, 1.3577, 0.5],
+        [-0.0774, 1.8277, -2.7716, 1.5126, 0.6161],
+        [-0.9329, 1.8277, -3.7044, 2.4454, -0.7832],
+    ];
+    for (activation, first, steps) in [("sign", 3, with_sign), ("bipolar-sigmoid", 4, with_sigmoid)]
+    {
         desk.out(&format!("train hebb hebb.csv --rule hebb --rate 1 --activation {activation} --initial 1,-1,0,0.5 --trace steps.csv"));
         let trace = fs::read_to_string(desk.path("steps.csv")).unwrap();
         assert_eq!(trace.lines().count(), 4);
         for (line, expected) in trace.lines().skip(1).zip(steps) {
             let cells: Vec<f64> = line.split(',').map(|cell| cell.parse().unwrap()).collect();
-            assert!([first, 5, 6, 7, 8].iter().zip(expected).all(|(&at, expected)| (cells[at] - expected).abs() < 1e-4), "{line}");
+            assert!(
+                [first, 5, 6, 7, 8]
+                    .iter()
+                    .zip(expected)
+                    .all(|(&at, expected)| (cells[at] - expected).abs() < 1e-4),
+                "{line}"
+            );
         }
     }
 }
@@ -53,10 +123,26 @@ fn the_hebb_example_matches_at_every_step() {
 fn data_may_come_from_standard_input() {
     let desk = Desk::new();
     desk.out(&format!("{QUICK} --inputs bill_length_mm,bill_depth_mm -o model.nn"));
-    let mut child = desk.command("predict model.nn - --keep tag").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    child.stdin.take().unwrap().write_all(b"tag;bill_depth_mm;bill_length_mm\n0012;14,5;48\n").unwrap();
+    let mut child = desk
+        .command("predict model.nn - --keep tag")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(b"tag;bill_depth_mm;bill_length_mm\n0012;14,5;48\n")
+        .unwrap();
     let written = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
-    assert!(written.lines().nth(1).is_some_and(|row| row.starts_with("Gentoo,") && row.ends_with(",0012")), "{written}");
+    assert!(
+        written
+            .lines()
+            .nth(1)
+            .is_some_and(|row| row.starts_with("Gentoo,") && row.ends_with(",0012")),
+        "{written}"
+    );
 }
 
 #[test]
@@ -82,10 +168,18 @@ fn bad_arguments_end_with_2_and_bad_data_with_1() {
 fn names_cannot_steer_the_terminal() {
     let desk = Desk::new();
     fs::write(desk.path("odd.csv"), "x\u{1b}[2J,y\n1.5,a\u{1b}[31m\n2.5,b\n").unwrap();
-    for arguments in ["train mlp odd.csv --target y --epochs 1 -o model.nn", "inspect model.nn", "eval model.nn odd.csv --importance", "eval model.nn gates.csv"] {
+    for arguments in [
+        "train mlp odd.csv --target y --epochs 1 -o model.nn",
+        "inspect model.nn",
+        "eval model.nn odd.csv --importance",
+        "predict model.nn gates.csv",
+    ] {
         let output = desk.run(arguments);
         let shown = [output.stdout, output.stderr].concat();
-        assert!(!shown.contains(&0x1b) && String::from_utf8_lossy(&shown).contains("\\u{1b}"), "{arguments}");
+        assert!(
+            !shown.contains(&0x1b) && String::from_utf8_lossy(&shown).contains("\\u{1b}"),
+            "{arguments}"
+        );
     }
 }
 
@@ -94,8 +188,14 @@ fn each_command_has_an_example_and_there_are_completions() {
     let desk = Desk::new();
     for parent in ["", "train"] {
         let help = desk.out(&format!("{parent} --help"));
-        let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-        for name in listed.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help") {
+        let listed = help
+            .lines()
+            .skip_while(|line| *line != "Commands:")
+            .skip(1)
+            .take_while(|line| !line.is_empty());
+        for name in
+            listed.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help")
+        {
             assert!(desk.out(&format!("{parent} {name} --help")).contains("Example"), "{name}");
         }
     }

@@ -47,7 +47,11 @@ impl Desk {
     #[track_caller]
     fn out(&self, arguments: &str) -> String {
         let output = self.run(arguments);
-        assert!(output.status.success(), "nn {arguments}: {}", String::from_utf8_lossy(&output.stderr));
+        assert!(
+            output.status.success(),
+            "nn {arguments}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         String::from_utf8(output.stdout).unwrap()
     }
 
@@ -60,7 +64,11 @@ impl Desk {
     fn fails(&self, arguments: &str, status: i32, cause: &str) {
         let output = self.run(arguments);
         let said = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.code() == Some(status) && said.contains(cause), "nn {arguments}: {:?}, {said}", output.status);
+        assert!(
+            output.status.code() == Some(status) && said.contains(cause),
+            "nn {arguments}: {:?}, {said}",
+            output.status
+        );
     }
 }
 

@@ -103,7 +103,7 @@ kernel! {
 
 /// The smallest value, in a slice of whole vectors.
 #[inline(always)]
-pub(super) fn least<V: Lanes>(isa: V::Isa, values: &[V::Real]) -> V::Real {
+fn least<V: Lanes>(isa: V::Isa, values: &[V::Real]) -> V::Real {
     let mut least = [V::splat(isa, Real::INFINITY); 2];
     let pairs = values.chunks_exact(2 * V::LEN);
     if !pairs.remainder().is_empty() {

@@ -6,15 +6,15 @@
 use alloc::vec::Vec;
 
 use nn_math::{
-    Buffer, Matrix, Order, Real, Samples, Start, Threads, View, kernel, product, simd::Lanes,
+    Buffer, Matrix, Order, Real, Samples, Start, Threads, View, kernel, product,
+    simd::{Lanes, always_inline},
     vector,
 };
 
-use super::distances::least;
 use crate::{Distance, Distances, Error, Som, Winner};
 
-/// The samples whose scores are held at once.
-const BLOCK: usize = 24;
+/// The most samples whose scores are held at once.
+const BLOCK: usize = 96;
 /// The samples whose winners are held at once.
 const ROUND: usize = 1 << 15;
 
@@ -33,6 +33,8 @@ struct Search<'a, T: Real> {
     offsets: Buffer<T>,
     /// A unit of length 0 has no direction, so only the definition can place it.
     by_definition: bool,
+    /// Few enough samples for a small map's scores to stay in the cache, or enough to repay reading a large one.
+    block: usize,
 }
 
 #[derive(Default)]
@@ -76,7 +78,7 @@ impl<T: Real> Som<T> {
     ) -> Result<(), Error> {
         Error::check_size("inputs", self.inputs(), samples.columns())?;
         let (search, cost) = (Search::new(self, runner_up), self.parameters.padded().len());
-        let job = BLOCK * (8 * Threads::WORTH_A_THREAD).div_ceil(BLOCK * cost).max(4);
+        let job = BLOCK * (8 * Threads::WORTH_A_THREAD).div_ceil(BLOCK * cost).max(2);
         let threads =
             threads.only_if(samples.rows().saturating_mul(cost) > 16 * Threads::WORTH_A_THREAD);
         let mut results: Vec<(Result<(), Error>, Vec<Found>)> = Vec::new();
@@ -135,19 +137,19 @@ impl<'a, T: Real> Search<'a, T> {
             negated,
             offsets,
             by_definition,
+            block: if inputs >= 64 { BLOCK } else { BLOCK / 8 },
         }
     }
 
     fn find(&self, samples: &Samples<'_, T>, found: &mut Vec<Found>) -> Result<(), Error> {
-        const ROWS: [u32; BLOCK] =
-            [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23];
+        let in_order: [u32; BLOCK] = core::array::from_fn(|row| row as u32);
         let mut scratch = Scratch::default();
         let mut nearest = [None; BLOCK];
-        for first in (0..samples.rows()).step_by(BLOCK) {
-            let rows = BLOCK.min(samples.rows() - first);
+        for first in (0..samples.rows()).step_by(self.block) {
+            let rows = self.block.min(samples.rows() - first);
             scratch.samples.gather(
                 samples.view().rows(first..samples.rows()),
-                &ROWS[..rows],
+                &in_order[..rows],
                 Order::RowMajor,
             );
             if self.map.distance == Distance::Cosine {
@@ -230,24 +232,41 @@ fn closest<V: Lanes>(
     size: V::Real,
     rounding: V::Real,
 ) -> Option<(usize, V::Real)> {
-    let least = V::splat(isa, least::<V>(isa, scores));
+    // Each lane's least score, its unit, and its second least.
+    let (mut lows, mut seconds) = (V::splat(isa, Real::INFINITY), V::splat(isa, Real::INFINITY));
+    let (mut units, mut here) = (V::zero(isa), V::indices(isa));
+    for scores in scores.chunks_exact(V::LEN) {
+        let scores = V::load(isa, scores);
+        units = V::select(scores.less(lows), here, units);
+        seconds = seconds.at_most(scores.at_least(lows));
+        lows = lows.at_most(scores);
+        here = here + V::of(isa, V::LEN as f64);
+    }
+    let least = V::splat(isa, lows.smallest());
     let limit = least
         + V::splat(isa, rounding) * (V::splat(isa, size) + least.abs())
         + V::splat(isa, Real::MIN_POSITIVE);
-    let mut best = (0, V::Real::INFINITY);
-    // One word of candidates for 64 units keeps the unpredictable branches few.
-    for (word, scores) in scores.chunks(64).enumerate() {
-        let mut candidates = 0;
-        for (index, vector) in scores.chunks_exact(V::LEN).enumerate() {
-            candidates |= V::bits(V::load(isa, vector).less(limit)) << (index * V::LEN);
-        }
-        while candidates != 0 {
-            let unit = word * 64 + candidates.trailing_zeros() as usize;
-            let squared = squared_distance::<V>(
+    let measure = always_inline(
+        #[inline(always)]
+        |unit: usize| {
+            squared_distance::<V>(
                 isa,
                 sample,
                 &codebook.values()[unit * codebook.shape().stride()..],
-            );
+            )
+        },
+    );
+    if V::bits(lows.less(limit)).is_power_of_two() && V::bits(seconds.less(limit)) == 0 {
+        let unit = units.keep(lows.less(limit)).largest().widen() as u32 as usize;
+        return Some((unit, measure(unit))).filter(|found| found.1 < Real::INFINITY);
+    }
+
+    let mut best = (0, V::Real::INFINITY);
+    for (index, scores) in scores.chunks_exact(V::LEN).enumerate() {
+        let mut candidates = V::bits(V::load(isa, scores).less(limit));
+        while candidates != 0 {
+            let unit = index * V::LEN + candidates.trailing_zeros() as usize;
+            let squared = measure(unit);
             if squared < best.1 {
                 best = (unit, squared);
             }

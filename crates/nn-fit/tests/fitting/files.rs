@@ -7,10 +7,20 @@ use super::*;
 #[test]
 fn saving_and_loading_change_nothing() {
     let folder = tempfile::tempdir().unwrap();
-    for (model, table) in [Precision::F32, Precision::F64].into_iter().flat_map(|precision| every_family(precision, Threads::one())) {
+    for (model, table) in [Precision::F32, Precision::F64]
+        .into_iter()
+        .flat_map(|precision| every_family(precision, Threads::one()))
+    {
         model.save(folder.path().join("model.nn")).unwrap();
-        for loaded in [Model::load(folder.path().join("model.nn")).unwrap(), Model::from_json(&model.to_json()).unwrap()] {
-            assert!(loaded == model && loaded.to_bytes() == model.to_bytes() && are_close(&values(&loaded, &table), &values(&model, &table), 0.0));
+        for loaded in [
+            Model::load(folder.path().join("model.nn")).unwrap(),
+            Model::from_json(&model.to_json()).unwrap(),
+        ] {
+            assert!(
+                loaded == model
+                    && loaded.to_bytes() == model.to_bytes()
+                    && are_close(&values(&loaded, &table), &values(&model, &table), 0.0)
+            );
         }
     }
     fn is_shareable<T: Send + Sync>() {}
@@ -20,40 +30,89 @@ fn saving_and_loading_change_nothing() {
 #[test]
 #[cfg(feature = "parallel")]
 fn one_seed_gives_one_file_at_any_thread_count() {
-    let wide = generated(&(0..=300).map(|column| format!("x{column}")).collect::<Vec<_>>().join(","), 150, |_, random| (0..=300).map(|_| format!("{:.2}", random.normal())).collect::<Vec<_>>().join(","));
+    let wide = generated(
+        &(0..=300).map(|column| format!("x{column}")).collect::<Vec<_>>().join(","),
+        150,
+        |_, random| {
+            (0..=300).map(|_| format!("{:.2}", random.normal())).collect::<Vec<_>>().join(",")
+        },
+    );
     let files = |count| {
         let threads = Threads::new(count);
-        let fits = [(Mlp::new("y"), plane(60, 1.0)), (quick("x0").hidden([256]).epochs(2).folds(2), wide.clone())];
-        let models = fits.map(|(fit, table)| fit.threads(threads.clone()).fit(&table).unwrap().model);
-        every_family(Precision::F32, &threads).into_iter().map(|(model, _)| model).chain(models).map(|model| model.to_bytes()).collect::<Vec<_>>()
+        let fits = [
+            (Mlp::new("y"), plane(60, 1.0)),
+            (quick("x0").hidden([256]).epochs(2).folds(2), wide.clone()),
+        ];
+        let models =
+            fits.map(|(fit, table)| fit.threads(threads.clone()).fit(&table).unwrap().model);
+        every_family(Precision::F32, &threads)
+            .into_iter()
+            .map(|(model, _)| model)
+            .chain(models)
+            .map(|model| model.to_bytes())
+            .collect::<Vec<_>>()
     };
     let one = files(1);
     assert!(files(2) == one && files(5) == one);
-    assert!(quick("y").seed(1).fit(&plane(60, 1.0)).unwrap().model != quick("y").fit(&plane(60, 1.0)).unwrap().model);
+    assert!(
+        quick("y").seed(1).fit(&plane(60, 1.0)).unwrap().model
+            != quick("y").fit(&plane(60, 1.0)).unwrap().model
+    );
 }
 
 fn fixture(name: &str) -> String {
     format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))
 }
 
-const STORED: [(&str, &str); 7] = [("mlp", "penguins"), ("regression", "penguins"), ("perceptron", "penguins"), ("hebb", "penguins"), ("elman", "sunspots"), ("hopfield", "letters"), ("som", "penguins")];
+const STORED: [(&str, &str); 7] = [
+    ("mlp", "penguins"),
+    ("regression", "penguins"),
+    ("perceptron", "penguins"),
+    ("hebb", "penguins"),
+    ("elman", "sunspots"),
+    ("hopfield", "letters"),
+    ("som", "penguins"),
+];
 
 /// These files were written by the release that brought each format, and must never change.
 #[test]
 fn stored_models_open_whole_and_predict_as_they_did() {
     for (name, table) in STORED {
-        let (bytes, then) = (std::fs::read(fixture(&format!("format-1/{name}.nn"))).unwrap(), Table::read(fixture(&format!("format-1/{name}.csv"))).unwrap());
+        let (bytes, then) = (
+            std::fs::read(fixture(&format!("format-1/{name}.nn"))).unwrap(),
+            Table::read(fixture(&format!("format-1/{name}.csv"))).unwrap(),
+        );
         let model = Model::from_bytes(&bytes).unwrap();
-        assert!(model == Model::from_json(&std::fs::read_to_string(fixture(&format!("format-1/{name}.json"))).unwrap()).unwrap());
-        let predictor = || if name == "regression" { model.predictor().interval(0.8).unwrap() } else { model.predictor() };
-        for (row, now) in predictor().table(&shipped(table)).unwrap().iter().take(then.rows()).enumerate() {
+        assert!(
+            model
+                == Model::from_json(
+                    &std::fs::read_to_string(fixture(&format!("format-1/{name}.json"))).unwrap()
+                )
+                .unwrap()
+        );
+        let predictor = || {
+            if name == "regression" {
+                model.predictor().interval(0.8).unwrap()
+            } else {
+                model.predictor()
+            }
+        };
+        for (row, now) in
+            predictor().table(&shipped(table)).unwrap().iter().take(then.rows()).enumerate()
+        {
             assert_eq!(now.values().len(), then.columns().len());
             for ((output, value), column) in now.iter().zip(then.columns()) {
                 let agrees = match value {
-                    Value::Number(number) => are_close(&[vec![number]], &[vec![column.number(row)]], 1e-4),
+                    Value::Number(number) => {
+                        are_close(&[vec![number]], &[vec![column.number(row)]], 1e-4)
+                    }
                     _ => value.to_string() == column.spelling(row),
                 };
-                assert!(agrees && output.name == column.name(), "{name}, row {row}, {}", output.name);
+                assert!(
+                    agrees && output.name == column.name(),
+                    "{name}, row {row}, {}",
+                    output.name
+                );
             }
         }
     }
@@ -70,16 +129,24 @@ fn with_checksum(mut bytes: Vec<u8>) -> Vec<u8> {
 fn a_damaged_file_is_refused_with_the_cause() {
     let bytes = std::fs::read(fixture("format-1/perceptron.nn")).unwrap();
     for at in 0..bytes.len() {
-        assert!(message(Model::from_bytes(&bytes[..at])).contains(if at == 0 { "not an nn model" } else { "cut short" }));
+        assert!(message(Model::from_bytes(&bytes[..at])).contains(if at == 0 {
+            "not an nn model"
+        } else {
+            "cut short"
+        }));
         let mut altered = bytes.clone();
         altered[at] ^= 0x10;
-        let causes: &[&str] = if at < 8 { &["not an nn model"] } else { &["checksum", "cut short"] };
+        let causes: &[&str] =
+            if at < 8 { &["not an nn model"] } else { &["checksum", "cut short"] };
         assert!(causes.iter().any(|cause| message(Model::from_bytes(&altered)).contains(cause)));
     }
     let mut newer = bytes.clone();
     newer[8] = 200;
     assert!(message(Model::from_bytes(&with_checksum(newer))).contains("format 200"));
-    assert!(message(Model::load(fixture("format-1/mlp.csv"))).contains("mlp.csv: this is not an nn model file"));
+    assert!(
+        message(Model::load(fixture("format-1/mlp.csv")))
+            .contains("mlp.csv: this is not an nn model file")
+    );
 }
 
 proptest! {
@@ -96,7 +163,7 @@ proptest! {
         prop_assert!(allocation_counter::measure(|| loaded = Model::from_bytes(&bytes).ok()).bytes_max < 1 << 23);
         if let Some(model) = loaded {
             let description = Description::new(&model);
-            prop_assert!(description.to_string().starts_with("Model") && description.to_json().starts_with('{'));
+            prop_assert!(description.to_string().starts_with("Model") && description.to_json().contains("family"));
             _ = model.predictor().record(&vec![1.0; model.encoding().inputs.len()]).map(|prediction| prediction.to_string());
         }
     }

@@ -18,7 +18,11 @@ fn csv(text: &str) -> Table {
 }
 
 /// A table from its header, and a function that writes each line.
-fn generated(header: &str, rows: usize, mut line: impl FnMut(usize, &mut Random) -> String) -> Table {
+fn generated(
+    header: &str,
+    rows: usize,
+    mut line: impl FnMut(usize, &mut Random) -> String,
+) -> Table {
     let mut random = Random::new(rows as u64);
     csv(&(0..rows).fold(format!("{header}\n"), |text, row| text + &line(row, &mut random) + "\n"))
 }
@@ -51,12 +55,20 @@ fn message<T>(result: Result<T, impl std::fmt::Display>) -> String {
 /// Equal to within rounding, with NaN equal to NaN.
 fn are_close(a: &[Vec<f64>], b: &[Vec<f64>], tolerance: f64) -> bool {
     let (a, b) = (a.concat(), b.concat());
-    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| (a - b).abs() <= tolerance * (1.0 + b.abs()) || (a.is_nan() && b.is_nan()))
+    a.len() == b.len()
+        && a.iter().zip(b).all(|(a, b)| {
+            (a - b).abs() <= tolerance * (1.0 + b.abs()) || (a.is_nan() && b.is_nan())
+        })
 }
 
 /// A small model of each family, with a table that it can predict.
 fn every_family(precision: Precision, threads: &Threads) -> Vec<(Model, Table)> {
-    fn fit<F: Recipe>(fit: Fit<'_, F>, table: &str, precision: Precision, threads: &Threads) -> (Model, Table) {
+    fn fit<F: Recipe>(
+        fit: Fit<'_, F>,
+        table: &str,
+        precision: Precision,
+        threads: &Threads,
+    ) -> (Model, Table) {
         let table = shipped(table);
         (fit.precision(precision).threads(threads.clone()).fit(&table).unwrap().model, table)
     }
@@ -64,8 +76,25 @@ fn every_family(precision: Precision, threads: &Threads) -> Vec<(Model, Table)> 
         fit(quick("species"), "penguins", precision, threads),
         fit(Perceptron::new("sex").epochs(20), "penguins", precision, threads),
         fit(Hebb::new().epochs(20), "penguins", precision, threads),
-        fit(Elman::new("sunspots").hidden(4).epochs(20).validation(0.0), "sunspots", precision, threads),
-        fit(Hopfield::new().label("letter").inputs((1..=12).flat_map(|column| [format!("r2c{column}"), format!("r6c{column}"), format!("r11c{column}")])), "letters", precision, threads),
-        fit(Som::new().label("species").grid((5, 4)).clusters(3).epochs(10), "penguins", precision, threads),
+        fit(
+            Elman::new("sunspots").hidden(4).epochs(20).validation(0.0),
+            "sunspots",
+            precision,
+            threads,
+        ),
+        fit(
+            Hopfield::new().label("letter").inputs((1..=12).flat_map(|column| {
+                [format!("r2c{column}"), format!("r6c{column}"), format!("r11c{column}")]
+            })),
+            "letters",
+            precision,
+            threads,
+        ),
+        fit(
+            Som::new().label("species").grid((5, 4)).clusters(3).epochs(10),
+            "penguins",
+            precision,
+            threads,
+        ),
     ]
 }

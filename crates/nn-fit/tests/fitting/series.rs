@@ -10,18 +10,36 @@ fn seasonal(row: usize) -> f64 {
 
 #[test]
 fn a_trend_and_a_season_are_forecast_by_default_at_any_horizon() {
-    let table = generated("month,y", 120, |row, random| format!("{}-{:02},{}", 2000 + row / 12, row % 12 + 1, seasonal(row) + 0.05 * random.normal()));
+    let table = generated("month,y", 120, |row, random| {
+        format!(
+            "{}-{:02},{}",
+            2000 + row / 12,
+            row % 12 + 1,
+            seasonal(row) + 0.05 * random.normal()
+        )
+    });
     for horizon in [1, 3] {
         let fitted = Elman::new("y").horizon(horizon).fit(&table).unwrap();
         let mut predictor = fitted.model.predictor();
-        assert!((predictor.table(&table).unwrap().row(100).values()[0] - seasonal(100 + horizon)).abs() < 0.5);
+        assert!(
+            (predictor.table(&table).unwrap().row(100).values()[0] - seasonal(100 + horizon)).abs()
+                < 0.5
+        );
         for _ in 0..2 {
-            let forecast: Vec<f64> = predictor.forecast(12).unwrap().iter().map(|step| step.values()[0]).collect();
+            let forecast: Vec<f64> =
+                predictor.forecast(12).unwrap().iter().map(|step| step.values()[0]).collect();
             assert!(are_close(&[forecast], &[(120..132).map(seasonal).collect()], 0.003));
         }
         // The baseline repeats the value that is `horizon` rows old, on the last fifth.
-        let misses = (96..120).map(|row| (table.columns()[1].number(row) - table.columns()[1].number(row - horizon)).powi(2));
-        assert!((figure(fitted.report.validation.as_ref(), "baseline_rmse") - (misses.sum::<f64>() / 24.0).sqrt()).abs() < 1e-9);
+        let misses = (96..120).map(|row| {
+            (table.columns()[1].number(row) - table.columns()[1].number(row - horizon)).powi(2)
+        });
+        assert!(
+            (figure(fitted.report.validation.as_ref(), "baseline_rmse")
+                - (misses.sum::<f64>() / 24.0).sqrt())
+            .abs()
+                < 1e-9
+        );
         assert_eq!(fitted.report.columns[0].role, Role::Time);
     }
 }
@@ -39,12 +57,37 @@ fn the_network_learns_what_no_line_can() {
 
 #[test]
 fn nothing_comes_from_the_future() {
-    let series = |last: f64| generated("y,z", 100, |row, _| format!("{},{}", if row < 80 { seasonal(row) } else { last + row as f64 }, if row == 50 { String::new() } else { (row * row % 7).to_string() }));
-    let [calm, wild] = [0.0, 1e4].map(|last| Elman::new("y").validation(0.2).epochs(1).fit(&series(last)).unwrap().model);
-    let linear = |model: &Model| if let Trained::Elman(series) = model.network::<f32>().unwrap().into_owned() { series.forecaster.linear().cloned() } else { None };
-    assert!(calm.encoding() == wild.encoding() && linear(&calm) == linear(&wild) && linear(&calm).is_some());
-    assert!(matches!(calm.encoding().inputs[0].coding, Coding::Number { seen: Some((_, most)), .. } if most == seasonal(79)));
-    assert_eq!(values(&calm, &csv("y,z\n1,4\n2,\n3,5\n")), values(&calm, &csv("y,z\n1,4\n2,4\n3,5\n")), "a gap is the last value");
+    let series = |last: f64| {
+        generated("y,z", 100, |row, _| {
+            format!(
+                "{},{}",
+                if row < 80 { seasonal(row) } else { last + row as f64 },
+                if row == 50 { String::new() } else { (row * row % 7).to_string() }
+            )
+        })
+    };
+    let [calm, wild] = [0.0, 1e4]
+        .map(|last| Elman::new("y").validation(0.2).epochs(1).fit(&series(last)).unwrap().model);
+    let linear = |model: &Model| {
+        if let Trained::Elman(series) = model.network::<f32>().unwrap().into_owned() {
+            series.forecaster.linear().cloned()
+        } else {
+            None
+        }
+    };
+    assert!(
+        calm.encoding() == wild.encoding()
+            && linear(&calm) == linear(&wild)
+            && linear(&calm).is_some()
+    );
+    assert!(
+        matches!(calm.encoding().inputs[0].coding, Coding::Number { seen: Some((_, most)), .. } if most == seasonal(79))
+    );
+    assert_eq!(
+        values(&calm, &csv("y,z\n1,4\n2,\n3,5\n")),
+        values(&calm, &csv("y,z\n1,4\n2,4\n3,5\n")),
+        "a gap is the last value"
+    );
     assert!(message(calm.predictor().forecast(3)).contains("future values of \"z\""));
 }
 
@@ -61,26 +104,52 @@ fn sequences_of_unequal_length_start_afresh_and_classes_are_learned() {
     });
     let fitted = Elman::new("sign").sequence("run").horizon(0).epochs(60).fit(&table).unwrap();
     assert!(figure(fitted.report.validation.as_ref(), "accuracy") > 0.97);
-    let (whole, mut predictor) = (values(&fitted.model, &csv("run,x\na,1\na,-1\nb,1\nb,-1\n")), fitted.model.predictor());
-    let chunks = ["run,x\na,1\n", "run,x\na,-1\nb,1\nb,-1\n"].map(|chunk| predictor.table(&csv(chunk)).unwrap());
-    assert!(whole[..2] == whole[2..] && chunks.iter().flat_map(|chunk| chunk.iter()).map(|row| row.values()).eq(&whole));
+    let (whole, mut predictor) =
+        (values(&fitted.model, &csv("run,x\na,1\na,-1\nb,1\nb,-1\n")), fitted.model.predictor());
+    let chunks = ["run,x\na,1\n", "run,x\na,-1\nb,1\nb,-1\n"]
+        .map(|chunk| predictor.table(&csv(chunk)).unwrap());
+    assert!(
+        whole[..2] == whole[2..]
+            && chunks.iter().flat_map(|chunk| chunk.iter()).map(|row| row.values()).eq(&whole)
+    );
 }
 
 #[test]
 fn a_test_table_runs_on_from_training_and_eval_starts_afresh() {
-    let part = |rows: std::ops::Range<usize>| Table::from_columns([Column::numbers("y", rows.map(seasonal).collect())]).unwrap();
+    let part = |rows: std::ops::Range<usize>| {
+        Table::from_columns([Column::numbers("y", rows.map(seasonal).collect())]).unwrap()
+    };
     let (training, test) = (part(0..90), part(90..130));
     let fitted = Elman::new("y").lags(8).test(&test).fit(&training).unwrap();
-    assert!(fitted.report.test.as_ref().unwrap().rows == 40 && figure(fitted.report.test.as_ref(), "rmse") < 0.1);
+    assert!(
+        fitted.report.test.as_ref().unwrap().rows == 40
+            && figure(fitted.report.test.as_ref(), "rmse") < 0.1
+    );
     let afresh = evaluate(&fitted.model, &test, Threads::one()).unwrap();
-    assert!(afresh.scores.rows == 39 - afresh.warm_up.unwrap() && afresh.scores.get("rmse") < Some(0.1));
+    assert!(
+        afresh.scores.rows == 39 - afresh.warm_up.unwrap() && afresh.scores.get("rmse") < Some(0.1)
+    );
 }
 
 #[test]
 fn time_that_runs_backward_is_never_taken_silently() {
-    let dated = |year: &dyn Fn(usize) -> usize| Elman::new("y").epochs(1).fit(&generated("date,y", 50, |row, _| format!("{}-06-30,{}", year(row), seasonal(row))));
-    assert!(message(dated(&|row| 2000 - row)).contains("line 3: the times in column \"date\" run backward"));
+    let dated = |year: &dyn Fn(usize) -> usize| {
+        Elman::new("y").epochs(1).fit(&generated("date,y", 50, |row, _| {
+            format!("{}-06-30,{}", year(row), seasonal(row))
+        }))
+    };
+    assert!(
+        message(dated(&|row| 2000 - row))
+            .contains("line 3: the times in column \"date\" run backward")
+    );
     let notes = dated(&|row| if row == 20 { 1800 } else { 1900 + row }).unwrap().report.notes;
     assert!(notes.contains(&Note::TimeGoesBack { column: "date".into(), line: 22, times: 1 }));
-    assert!(message(Elman::new("y").fit(&generated("year,y", 50, |row, _| format!("{},{}", 2000 - row, seasonal(row))))).contains("backward"));
+    assert!(
+        message(Elman::new("y").fit(&generated("year,y", 50, |row, _| format!(
+            "{},{}",
+            2000 - row,
+            seasonal(row)
+        ))))
+        .contains("backward")
+    );
 }

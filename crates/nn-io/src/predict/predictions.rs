@@ -58,7 +58,12 @@ impl<'a> Prediction<'a> {
 
 impl fmt::Display for Prediction<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.iter().take(1).try_for_each(|(_, value)| value.fmt(f))
+        self.iter().take(1).try_for_each(|(column, value)| match value {
+            Value::Number(number) if column.precision == crate::Precision::F32 => {
+                (number as f32).fmt(f)
+            }
+            _ => value.fmt(f),
+        })
     }
 }
 
