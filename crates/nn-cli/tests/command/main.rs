@@ -2,6 +2,7 @@
 
 mod docs;
 mod interface;
+mod plot;
 mod safety;
 
 use std::{
