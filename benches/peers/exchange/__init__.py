@@ -1,0 +1,1 @@
+"""Exported and imported models beside `nn predict`, on real rows."""
