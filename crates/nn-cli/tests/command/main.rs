@@ -1,6 +1,7 @@
 //! The command, as a user runs it.
 
 mod docs;
+mod exchange;
 mod interface;
 mod plot;
 mod safety;
