@@ -98,6 +98,9 @@ def c(models: list[Trained], folder: Path) -> Iterator[tuple[Trained, float]]:
     # Without the self-test, and optimised, other things may turn out unused or undefined.
     plain = [model.export("-plain.c", "--name", "plain") for model in models]
     run("cc", *C_FLAGS.split(), "-O2", "-c", *plain, cwd=folder)
+    # This prefix comes nearest to the names that the file keeps to itself.
+    clash = models[0].export("-test.c", "--name", "test", "--self-test")
+    run("cc", *C_FLAGS.split(), "-c", clash, cwd=folder)
     return errors(folder / "from-c", models)
 
 

@@ -281,8 +281,8 @@ impl Writer<'_> {
             "int {name}_self_test(void) {{
     output found[{outputs}];
 {start}    for (long i = 0; i < {rows}; i++) {{
-        if ({name}_predict({state}TEST_INPUTS + i * {inputs}, found) != 0) return (int)i + 1;
-        if (!agree(found, {outputs}, TEST_OUTPUTS + i * {outputs}, TEST_TOLERANCES + i * {outputs})) return (int)i + 1;
+        if ({name}_predict({state}TEST_ROWS + i * {inputs}, found) != 0) return (int)i + 1;
+        if (!agree(found, {outputs}, TEST_ANSWERS + i * {outputs}, TEST_TOLERANCES + i * {outputs})) return (int)i + 1;
     }}
     return 0;\n}}\n"
         )

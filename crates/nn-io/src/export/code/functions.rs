@@ -136,7 +136,14 @@ fn signs(values: &mut [Real]) {
 
 /// Sweep 0 only fills in unknown cells. A field within the noise of zero is a tie, which leaves a known
 /// cell as it is. A cycle comes back to the state that was noted at a power of two.
-fn settle(outcome: &mut [Output], state: &mut [Real], fields: &mut [Real], noted: &mut [Real], weights: &[Real], order: &[u16]) {
+fn settle(
+    outcome: &mut [Output],
+    state: &mut [Real],
+    fields: &mut [Real],
+    noted: &mut [Real],
+    weights: &[Real],
+    order: &[u16],
+) {
     let units = state.len();
     let noise = 64.0 * Real::EPSILON * square_root(add_dot(0.0, fields, fields) / units as Real);
     outcome[0] = 3.0;
@@ -168,8 +175,12 @@ fn settle(outcome: &mut [Output], state: &mut [Real], fields: &mut [Real], noted
 fn identify(outcome: &mut [Output], state: &[Real], patterns: &[i8]) {
     outcome[1] = Output::NAN;
     for (found, sign) in [(0.0, 1), (1.0, -1)] {
-        let matches = |cells: &[i8]| cells.iter().zip(state).all(|(cell, &unit)| Real::from(sign * cell) == unit);
-        if let Some(pattern) = patterns.chunks(state.len()).position(matches).filter(|_| outcome[0] == 2.0) {
+        let matches = |cells: &[i8]| {
+            cells.iter().zip(state).all(|(cell, &unit)| Real::from(sign * cell) == unit)
+        };
+        if let Some(pattern) =
+            patterns.chunks(state.len()).position(matches).filter(|_| outcome[0] == 2.0)
+        {
             (outcome[0], outcome[1]) = (found, pattern as Output);
         }
     }
@@ -198,9 +209,16 @@ fn winner(to: &mut [Output], row: &[Real], weights: &[Real], width: usize, cosin
         return true;
     }
     let distances = weights.chunks(row.len()).map(|weights| separation(row, weights, cosine));
-    let (unit, least) = distances.enumerate().fold((0, Real::INFINITY), |best, next| if next.1 < best.1 { next } else { best });
+    let (unit, least) = distances
+        .enumerate()
+        .fold((0, Real::INFINITY), |best, next| if next.1 < best.1 { next } else { best });
     let distance = if cosine { least.max(0.0) } else { square_root(least) };
-    to.copy_from_slice(&[unit as Output, (unit % width) as Output, (unit / width) as Output, distance as Output]);
+    to.copy_from_slice(&[
+        unit as Output,
+        (unit % width) as Output,
+        (unit / width) as Output,
+        distance as Output,
+    ]);
     least.is_finite()
 }
 

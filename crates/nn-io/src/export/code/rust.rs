@@ -96,8 +96,8 @@ pub fn label(outputs: &[Output; OUTPUTS], place: usize) -> Option<&'static str> 
             "/// Whether some stored rows give what they gave in nn.\n{PUBLIC}
 pub fn self_test() -> bool {{
 {start}    (0..{}).all(|row| {{
-        let found = predict({state}&core::array::from_fn(|place| TEST_INPUTS[row * INPUTS + place]));
-        found.is_some_and(|found| agree(&found, &TEST_OUTPUTS[row * OUTPUTS..], &TEST_TOLERANCES[row * OUTPUTS..]))
+        let found = predict({state}&core::array::from_fn(|place| TEST_ROWS[row * INPUTS + place]));
+        found.is_some_and(|found| agree(&found, &TEST_ANSWERS[row * OUTPUTS..], &TEST_TOLERANCES[row * OUTPUTS..]))
     }})\n}}\n",
             self_test::ROWS
         ));

@@ -23,7 +23,7 @@ pub enum SelfTest {
     Include,
 }
 
-/// Adds the arrays `test_inputs`, `test_outputs` and `test_tolerances`. The rows are drawn from the
+/// Adds the arrays `test_rows`, `test_answers` and `test_tolerances`. The rows are drawn from the
 /// ranges seen in training, and the last but one has gaps.
 pub(super) fn add_cases(plan: &mut Plan, model: &Model) -> Result<(), Error> {
     let (mut random, mut predictor) = (Random::new(0), model.predictor());
@@ -67,8 +67,8 @@ pub(super) fn add_cases(plan: &mut Plan, model: &Model) -> Result<(), Error> {
             });
         }
     }
-    plan.constant("test_inputs", Element::Input, inputs);
-    plan.constant("test_outputs", Element::Output, outputs);
+    plan.constant("test_rows", Element::Input, inputs);
+    plan.constant("test_answers", Element::Output, outputs);
     plan.constant("test_tolerances", Element::Output, tolerances);
     Ok(())
 }
