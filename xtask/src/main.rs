@@ -2,11 +2,14 @@
 
 mod bench;
 mod build;
+mod cross;
 mod lint;
+mod packages;
 mod prop;
 mod reference;
 mod shell;
 mod test;
+mod toolchain;
 
 use std::process::ExitCode;
 
@@ -16,6 +19,16 @@ const TASKS: &[(&str, &str, Task)] = &[
     ("test", "Unit, doc, property and command tests; needs only Rust", test::run),
     ("lint", "rustfmt, clippy and rustdoc; ruff and mypy for the Python scripts", lint::run),
     ("build", "Each crate alone, with and without its features", build::run),
+    (
+        "cross",
+        "[PART]  Cortex-M4, wasm32 and aarch64 under emulators, and the oldest Rust",
+        cross::run,
+    ),
+    (
+        "packages",
+        "[--measure]  Each library as the only dependency of an outside project",
+        packages::run,
+    ),
     ("prop", "[CASES]  The property tests, longer and with a fresh seed", prop::run),
     ("bench", "[--peers] [FILTER]  Our benchmarks, or side by side with the peers", bench::run),
     (

@@ -38,6 +38,17 @@ pub fn run(command: &mut Command) -> Result {
     if status.success() { Ok(()) } else { Err(format!("`{shown}` failed: {status}").into()) }
 }
 
+/// Runs a command quietly, and gives what it prints.
+pub fn output(command: &mut Command) -> Result<String> {
+    let output = command.output().map_err(|error| format!("cannot run {command:?}: {error}"))?;
+    if !output.status.success() {
+        return Err(
+            format!("{command:?} failed: {}", String::from_utf8_lossy(&output.stderr)).into()
+        );
+    }
+    Ok(String::from_utf8(output.stdout)?.trim_end().into())
+}
+
 /// A Python with the packages of this requirements file: `NN_PYTHON`, or one that is set up under `target`.
 pub fn python(requirements: &str) -> Result<PathBuf> {
     if let Some(python) = env::var_os("NN_PYTHON") {
@@ -57,8 +68,11 @@ pub fn peers_python() -> Result<PathBuf> {
     python("benches/peers/requirements.txt")
 }
 
-/// Builds the command for release, and gives its path.
+/// The command: `NN_COMMAND`, or one that is built for release.
 pub fn release_command() -> Result<PathBuf> {
+    if let Some(command) = env::var_os("NN_COMMAND") {
+        return Ok(command.into());
+    }
     run(&mut cargo("build --release --package nn-cli"))?;
     Ok(target().join("release").join(format!("nn{}", env::consts::EXE_SUFFIX)))
 }

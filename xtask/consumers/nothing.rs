@@ -1,0 +1,5 @@
+//! The program whose size the others add to.
+
+fn main() {
+    println!("nothing");
+}
