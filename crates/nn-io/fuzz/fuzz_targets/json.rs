@@ -1,0 +1,9 @@
+//! Models as JSON.
+#![no_main]
+
+#[path = "../../tests/exports/exercise.rs"]
+mod exercise;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    exercise::exercise(nn_io::Model::from_json(&String::from_utf8_lossy(bytes)));
+});
