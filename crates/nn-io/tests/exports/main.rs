@@ -6,7 +6,8 @@ mod exercise;
 mod models;
 mod rust;
 
-use nn_io::{CCode, Error, Model, SelfTest};
+use nn_io::networks::{Epoch, History};
+use nn_io::{CCode, Error, Model, SelfTest, SizeTrial, Training};
 
 #[test]
 fn json_loses_nothing() {
@@ -25,6 +26,20 @@ fn every_model_survives_what_the_fuzzer_asks() {
         );
         exercise::exercise(Ok(model));
     }
+}
+
+#[test]
+fn a_history_that_overflowed_still_comes_back_from_json() {
+    let epoch = |error| Epoch { number: 1, error, validation: Some(error) };
+    let history = History {
+        curve: vec![epoch(0.5), epoch(f64::NAN)],
+        kept: Some(epoch(f64::INFINITY)),
+        stop: None,
+    };
+    let sizes = vec![SizeTrial { hidden: 2, error: 0.5, standard_error: f64::NAN }];
+    let model =
+        models::side_by_side().with_training(Training { history, sizes, ..Training::default() });
+    assert_eq!(Model::from_json(&model.to_json()).unwrap().training().history.curve, [epoch(0.5)]);
 }
 
 #[test]

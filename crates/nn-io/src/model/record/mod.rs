@@ -50,8 +50,10 @@ impl<T: Real> ModelRecord<T> {
     pub(super) fn of(model: &Model, network: &Trained<T>) -> Self {
         let (encoding, Training { rows, settings, history, sizes }) =
             (model.encoding(), model.training());
+        // JSON has no way to write an error that is not finite, so neither form keeps one.
         let point = |epoch: &Epoch| {
-            (epoch.number, epoch.error, epoch.validation.filter(|error| error.is_finite()))
+            let validation = epoch.validation.filter(|error| error.is_finite());
+            epoch.error.is_finite().then_some((epoch.number, epoch.error, validation))
         };
         Self {
             inputs: encoding.inputs.iter().map(InputRecord::of).collect(),
@@ -65,10 +67,11 @@ impl<T: Real> ModelRecord<T> {
                     .map(|(name, value)| (Text::of(name), Text::of(value)))
                     .collect(),
                 stop: history.stop.map(|stop| Text::of(stop.name())),
-                kept: history.kept.as_ref().map(point),
-                curve: history.curve.iter().map(point).collect(),
+                kept: history.kept.as_ref().and_then(point),
+                curve: history.curve.iter().filter_map(point).collect(),
                 sizes: sizes
                     .iter()
+                    .filter(|size| size.error.is_finite() && size.standard_error.is_finite())
                     .map(|size| (size.hidden, size.error, size.standard_error))
                     .collect(),
             },
