@@ -26,13 +26,13 @@ pub struct Evaluation {
 
 /// Scores a model on the rows of a table that have a target. A series starts afresh.
 pub fn evaluate(model: &Model, table: &Table, threads: &Threads) -> Result<Evaluation, Error> {
-    score(model, None, table, &all_rows(table), threads)
+    score(model, &[], table, &all_rows(table), threads)
 }
 
 /// For a series, `rows` are a run of the table, and follow on from the table `before`.
 pub(crate) fn score(
     model: &Model,
-    before: Option<&Table>,
+    before: &[&Table],
     table: &Table,
     rows: &[u32],
     threads: &Threads,

@@ -127,13 +127,8 @@ impl<F: Recipe> Fit<'_, F> {
         }
         if let Some(test) = options.test {
             // A test table that does not fit must not cost a whole training.
-            let needed = job
-                .selection
-                .inputs
-                .iter()
-                .map(|input| input.0)
-                .chain(job.target.columns.iter().copied().filter(|_| is_supervised));
-            needed.into_iter().try_for_each(|index| check_alike(table, test, index, &job))?;
+            (0..table.columns().len())
+                .try_for_each(|index| check_alike(table, test, index, &job))?;
         }
 
         let train = |rows: &[u32]| match options
@@ -150,12 +145,19 @@ impl<F: Recipe> Fit<'_, F> {
             .folds
             .map_or(Ok(Vec::new()), |count| cross_validate(&job, &rows, count, &train))?;
 
-        let history = (F::FAMILY == Family::Elman).then_some(table);
-        let test = options
-            .test
-            .map(|test| score(&model, history, test, &all_rows(test), &job.threads))
-            .transpose()?;
-        let train_scores = score(&model, None, table, &trained, &job.threads)?.scores;
+        let mut earlier = vec![table];
+        earlier.extend(if let Some(crate::Validation::Table(table)) = options.validation {
+            Some(table)
+        } else {
+            None
+        });
+        // By now there is a model, which a fault in the test table must not cost.
+        let test =
+            options.test.map(|test| score(&model, &earlier, test, &all_rows(test), &job.threads));
+        let test = test.and_then(|test| {
+            test.map_err(|cause| notes.push(Note::TestFailed { cause: cause.to_string() })).ok()
+        });
+        let train_scores = score(&model, &[], table, &trained, &job.threads)?.scores;
         notes.extend(
             own_notes.into_iter().chain(test.iter().flat_map(|test| test.notes.iter().cloned())),
         );
@@ -232,12 +234,18 @@ fn is_supervised(family: Family) -> bool {
     matches!(family, Family::Mlp | Family::Perceptron | Family::Elman)
 }
 
-/// Checks that another table has this column, with numbers if they are needed.
+/// Checks that another table has this column if it is used, with numbers or values if they are needed.
 fn check_alike(table: &Table, other: &Table, index: usize, job: &Job<'_>) -> Result<(), Error> {
-    let column = &other.columns()[other.find_name(table.columns()[index].name())?];
     let role = job.selection.roles[index];
+    if !matches!(role, Role::Number | Role::Category | Role::Target | Role::Sequence) {
+        return Ok(());
+    }
+    let column = &other.columns()[other.find_name(table.columns()[index].name())?];
     if role == Role::Number || (role == Role::Target && job.target.classes().is_none()) {
         column.require_numbers()?;
+    }
+    if role == Role::Target && column.classes().labels.is_empty() {
+        return Err(Error::column(column, "is the target, but has no values in the test table"));
     }
     Ok(())
 }
@@ -256,7 +264,7 @@ fn cross_validate(
         }
         Ok(score(
             &train(&splits[fold].training)?.model,
-            None,
+            &[],
             job.table,
             &splits[fold].held_out,
             &job.threads,

@@ -6,9 +6,10 @@ use nn_io::{Coding, Family, Scaling, Trained, summarize};
 use crate::{
     Error, Fit, Recipe,
     columns::Appetite,
-    error::{check, check_count, refuse},
+    error::{check, check_count},
     fit::Outcome,
     job::{Draw, Job, Settings},
+    names::{self, HEBB_RULES},
     options::Options,
     perceptron::initial_layer,
     trace::Lesson,
@@ -41,7 +42,7 @@ pub type Hebb<'a> = Fit<'a, HebbSettings>;
 /// The settings of [`Hebb`].
 #[derive(Debug, Clone, Default)]
 pub struct HebbSettings {
-    rule: HebbRule,
+    rule: Option<HebbRule>,
     units: Option<usize>,
     activation: Option<Activation>,
     decay: Option<f64>,
@@ -56,7 +57,7 @@ impl Hebb<'_> {
 
     /// The form of the rule.
     pub fn rule(self, rule: impl Into<Option<HebbRule>>) -> Self {
-        self.with(|family| family.rule = rule.into().unwrap_or_default())
+        self.with(|family| family.rule = rule.into())
     }
 
     /// The number of units.
@@ -94,14 +95,11 @@ impl Recipe for HebbSettings {
             ("activation", self.activation.is_some()),
             ("initial", !self.initial.is_empty()),
         ];
-        refuse(
-            "--from, which keeps the model's encoding and shape",
-            if options.from.is_some() { &shape } else { &[] },
-        )
+        options.refuse_reshaping(&shape)
     }
 
     fn appetite(&self) -> Appetite {
-        if self.rule == HebbRule::Hebb || !self.initial.is_empty() {
+        if self.rule == Some(HebbRule::Hebb) || !self.initial.is_empty() {
             Appetite::Cells
         } else {
             Appetite::Numbers
@@ -109,7 +107,16 @@ impl Recipe for HebbSettings {
     }
 
     fn train<T: Real>(&self, job: &Job<'_>, rows: &[u32]) -> Result<Outcome, Error> {
-        let (options, is_plain) = (job.options, self.rule == HebbRule::Hebb);
+        let (options, form) = (
+            job.options,
+            job.options.or_inherited(self.rule, "rule", HEBB_RULES).unwrap_or_default(),
+        );
+        let as_before = |name| options.inherited(name).filter(|_| self.rule.is_none());
+        let (is_plain, rate, decay) = (
+            form == HebbRule::Hebb,
+            options.rate.or(as_before("rate")),
+            self.decay.or(as_before("decay")),
+        );
         let mut encoding = job.encoding(
             rows,
             if is_plain { Scaling::None } else { Scaling::Standard },
@@ -155,21 +162,15 @@ impl Recipe for HebbSettings {
         }
 
         let updates = 300_000 / (1 + inputs * layer.outputs() / 1024);
-        let (name, rule, epochs) = match self.rule {
-            HebbRule::Hebb => ("hebb", nn_learn::Hebb::new(), 1),
-            HebbRule::Oja => {
-                ("oja", nn_learn::Hebb::oja(), updates.div_ceil(rows.len()).clamp(3, 2000))
-            }
+        let (rule, epochs) = match form {
+            HebbRule::Hebb => (nn_learn::Hebb::new(), 1),
+            HebbRule::Oja => (nn_learn::Hebb::oja(), updates.div_ceil(rows.len()).clamp(3, 2000)),
             HebbRule::Sanger => {
-                ("sanger", nn_learn::Hebb::sanger(), updates.div_ceil(rows.len()).clamp(3, 2000))
+                (nn_learn::Hebb::sanger(), updates.div_ceil(rows.len()).clamp(3, 2000))
             }
         };
         let epochs = options.epochs.unwrap_or(epochs);
-        let rule = options
-            .rate
-            .into_iter()
-            .fold(rule, nn_learn::Hebb::rate)
-            .decay(self.decay.unwrap_or(0.0));
+        let rule = rate.into_iter().fold(rule, nn_learn::Hebb::rate).decay(decay.unwrap_or(0.0));
         let samples = job.samples::<T>(&encoding, rows)?;
         let lesson = Lesson { data: &samples, validation: None, inputs: &samples, rows };
         let traced = job.train_traced(
@@ -182,7 +183,9 @@ impl Recipe for HebbSettings {
             encoding,
             Trained::Hebb(layer),
             rows,
-            Settings::rule(name).with_some("rate", options.rate).with_some("decay", self.decay),
+            Settings::rule(names::of(HEBB_RULES, form))
+                .with_some("rate", rate)
+                .with_some("decay", decay),
         )
     }
 }

@@ -9,6 +9,7 @@ use crate::{
     columns::Appetite,
     fit::Outcome,
     job::{Job, Settings},
+    names::{self, HOPFIELD_RULES},
     options::Options,
 };
 
@@ -26,9 +27,6 @@ pub type Hopfield<'a> = Fit<'a, HopfieldSettings>;
 pub struct HopfieldSettings {
     rule: Option<Storage>,
 }
-
-const RULES: [(&str, Storage); 3] =
-    [("hebb", Storage::Hebb), ("storkey", Storage::Storkey), ("projection", Storage::Projection)];
 
 impl Hopfield<'_> {
     /// A memory that holds even patterns that are much alike.
@@ -98,11 +96,7 @@ impl Recipe for HopfieldSettings {
             *cell = if *cell > T::ZERO { T::ONE } else { -T::ONE };
         }
 
-        let inherited = from.and_then(|model| model.training().setting("rule"));
-        let rule = self
-            .rule
-            .or(RULES.iter().find(|(name, _)| Some(*name) == inherited).map(|rule| rule.1))
-            .unwrap_or_default();
+        let rule = job.options.or_inherited(self.rule, "rule", HOPFIELD_RULES).unwrap_or_default();
         let unstable = rule.store(&mut memory.network, &patterns)?;
         let label = job
             .column(Role::Label)
@@ -119,8 +113,8 @@ impl Recipe for HopfieldSettings {
             patterns: unstable.iter().map(|&index| memory.names[index].clone()).collect(),
         }));
 
-        let name = RULES.iter().find(|known| known.1 == rule).map_or("", |known| known.0);
-        let settings = Settings::rule(name).with_some("label", label.map(|column| column.name()));
+        let settings = Settings::rule(names::of(HOPFIELD_RULES, rule))
+            .with_some("label", label.map(|column| column.name()));
         let history = History { stop: Some(Stop::Settled), ..History::default() };
         Ok(Outcome {
             notes,

@@ -91,6 +91,12 @@ impl<'a> Job<'a> {
         self.options.cancel.is_some_and(|flag| flag.load(Relaxed))
     }
 
+    /// Whether the model to go on from may have learned the rows that are now held out.
+    pub(crate) fn may_have_seen_rows(&self) -> bool {
+        self.options.from.is_some()
+            && !matches!(self.options.validation, Some(Validation::Table(_)))
+    }
+
     pub(crate) fn column(&self, role: Role) -> Option<usize> {
         self.selection.roles.iter().position(|&known| known == role)
     }
@@ -107,7 +113,12 @@ impl<'a> Job<'a> {
             let inputs = with_role(Role::Number)
                 .map(|index| (index, None))
                 .chain(categories.iter().map(|(index, found)| (*index, Some(found))));
-            Bundles::find(self.table, &inputs.collect::<Vec<_>>(), self.column(Role::Group))
+            Bundles::find(
+                self.table,
+                &inputs.collect::<Vec<_>>(),
+                &self.target,
+                self.column(Role::Group),
+            )
         })
     }
 

@@ -11,6 +11,7 @@ mod hopfield;
 mod importance;
 mod job;
 mod mlp;
+pub mod names;
 mod note;
 mod options;
 mod perceptron;

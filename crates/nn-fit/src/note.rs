@@ -26,6 +26,8 @@ pub enum Note {
     Unstable { patterns: Vec<String> },
     Binarized { threshold: f64 },
     Overfitting,
+    MayHaveSeenRows,
+    TestFailed { cause: String },
     NoBetterThanBaseline,
     OutsideOutputRange { target: String, low: f64, high: f64 },
     GivesTargetAway { column: String },
@@ -52,7 +54,7 @@ impl fmt::Display for Note {
             Self::UnknownClasses { rows: count } => write!(f, "{} a class that training never saw, which counts as wrong", rows(count)),
             Self::RareClasses { labels } => write!(f, "one row is too few to learn and to test a class: {}", names(labels)),
             Self::TooFewToSplit { distinct } => {
-                write!(f, "{distinct} distinct rows are too few to hold any out, so all of them trained and no score is held out")
+                write!(f, "none of the {distinct} distinct rows can be spared, so all of them trained and no score is held out")
             }
             Self::TimeGoesBack { column, line, times } => {
                 write!(f, "the time in column {} runs backward {times} time(s), first on line {line}; rows were taken in file order", quoted(column))
@@ -64,6 +66,8 @@ impl fmt::Display for Note {
             Self::NotConverged => f.write_str("it did not converge: the classes may not be linearly separable. It has the best weights seen; a hidden layer (mlp) may do better"),
             Self::Unstable { patterns } => write!(f, "these patterns are not stable, so they cannot be recalled: {}", names(patterns)),
             Self::Binarized { threshold } => write!(f, "the images have shades of grey; those above {threshold} count as on"),
+            Self::MayHaveSeenRows => f.write_str("the model to go on from may have learned the validation rows, so their score may flatter it, and it gives no intervals; --validation FILE avoids that"),
+            Self::TestFailed { cause } => write!(f, "the test table could not be scored: {cause}"),
             Self::Overfitting => f.write_str("overfitting: it does far better on its training rows than on others; more rows, fewer hidden units or more --decay may help"),
             Self::NoBetterThanBaseline => f.write_str("the model is no better than the baseline: these inputs may not tell the target, or it needs more training"),
             Self::OutsideOutputRange { target, low, high } => {

@@ -12,6 +12,7 @@ use crate::{
 
 /// The rows that decide when training stops.
 #[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
 pub enum Validation<'a> {
     /// This share of the table, from 0 up to 1. With 0 every row trains.
     Fraction(f64),
@@ -173,8 +174,9 @@ impl<'a, F> Fit<'a, F> {
         self.set(|options| options.group = column.into().map(String::from))
     }
 
-    /// Goes on from this model's weights, keeping its encoding.
-    pub fn from(self, model: impl Into<Option<&'a Model>>) -> Self {
+    /// Goes on from this model's weights, keeping its encoding, and its settings unless others are
+    /// given. It is the command's `--from`.
+    pub fn resume(self, model: impl Into<Option<&'a Model>>) -> Self {
         self.set(|options| options.from = model.into())
     }
 
@@ -236,14 +238,44 @@ impl Options<'_> {
         {
             self.refuse("a run that splits no rows", &["group"])?;
         }
+        self.refuse_reshaping(
+            &["inputs", "ignore", "categorical", "task", "scale", "no-bias"]
+                .map(|option| (option, self.is_given(option))),
+        )?;
         if self.from.is_some() {
-            self.refuse(
-                "--from, which keeps the model's encoding and shape",
-                &["inputs", "ignore", "categorical", "task", "scale", "no-bias"],
-            )?;
             self.refuse("--from, since the model may have seen the rows", &["folds"])?;
         }
         Ok(())
+    }
+
+    /// A setting of the model to go on from. Of a committee's several values, it is the middle one.
+    pub(crate) fn inherited<S: std::str::FromStr>(&self, name: &str) -> Option<S> {
+        let values: Vec<&str> = self.from?.training().setting(name)?.split('/').collect();
+        values[values.len() / 2].parse().ok()
+    }
+
+    /// The choice that was given, or else that of the model to go on from.
+    pub(crate) fn or_inherited<C: Copy>(
+        &self,
+        given: Option<C>,
+        name: &str,
+        names: &[(&str, C)],
+    ) -> Option<C> {
+        let inherited = self.inherited::<String>(name);
+        given.or_else(|| {
+            names
+                .iter()
+                .find(|(known, _)| Some(*known) == inherited.as_deref())
+                .map(|known| known.1)
+        })
+    }
+
+    /// Refuses, when going on from a model, the first of these options that was given.
+    pub(crate) fn refuse_reshaping(&self, options: &[(&'static str, bool)]) -> Result<(), Error> {
+        refuse(
+            "--from, which keeps the model's encoding and shape",
+            if self.from.is_some() { options } else { &[] },
+        )
     }
 
     /// The share of validation rows, if one was given.

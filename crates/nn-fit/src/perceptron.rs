@@ -83,10 +83,7 @@ impl Recipe for PerceptronSettings {
     fn check(&self, options: &Options<'_>) -> Result<(), Error> {
         let shape =
             [("activation", self.activation.is_some()), ("initial", !self.initial.is_empty())];
-        refuse(
-            "--from, which keeps the model's encoding and shape",
-            if options.from.is_some() { &shape } else { &[] },
-        )
+        options.refuse_reshaping(&shape)
     }
 
     fn train<T: Real>(&self, job: &Job<'_>, rows: &[u32]) -> Result<Outcome, Error> {
@@ -94,7 +91,7 @@ impl Recipe for PerceptronSettings {
             (job.split(rows), job.options.validation.is_some() || job.options.patience.is_some());
         let mut outcome = self.train_on::<T>(job, &split, stops_early)?;
         if let Some((table, held_out)) = job.validation(&split) {
-            let validation = score(&outcome.model, None, table, &held_out, &job.threads)?.scores;
+            let validation = score(&outcome.model, &[], table, &held_out, &job.threads)?.scores;
             if !stops_early && !job.is_cancelled() {
                 let refitted = self.train_on::<T>(job, &Split::none(rows), false)?;
                 outcome = if job.is_cancelled() { outcome } else { refitted };
@@ -166,23 +163,20 @@ impl PerceptronSettings {
 
         let is_perceptron = competes || !activation.has_gradient();
         let epochs = options.epochs.unwrap_or(
-            (20_000_000 / (rows.len() * (1 + encoding.width() * layer.outputs() / 256)))
-                .clamp(10, 1000),
+            (5_000_000 / (rows.len() * (1 + encoding.width() * layer.outputs() / 256)))
+                .clamp(5, 1000),
         );
         // A rate that was given stays as it is, as in the textbook.
-        let schedule = if is_perceptron || options.rate.is_some() {
-            Schedule::Constant
-        } else {
-            Schedule::Linear
-        };
-        let delta =
-            Delta::new().derivative(self.derivative).winner_takes_all(competes).schedule(schedule);
-        let trainer = job.configure(
-            options.rate.into_iter().fold(delta, Delta::rate),
-            epochs,
-            0,
-            &encoding.targets,
+        let (rate, derivative) = (
+            options.rate.or(options.inherited("rate")),
+            self.derivative || options.inherited::<String>("derivative").is_some(),
         );
+        let schedule =
+            if is_perceptron || rate.is_some() { Schedule::Constant } else { Schedule::Linear };
+        let delta =
+            Delta::new().derivative(derivative).winner_takes_all(competes).schedule(schedule);
+        let trainer =
+            job.configure(rate.into_iter().fold(delta, Delta::rate), epochs, 0, &encoding.targets);
         let examples = job.examples::<T>(&encoding, job.table, rows, layer.outputs())?;
         let validation = job
             .validation(split)
@@ -200,9 +194,9 @@ impl PerceptronSettings {
         let failed =
             is_perceptron && matches!(traced.history.stop, Some(Stop::Epochs | Stop::Patience));
         let settings = Settings::rule("delta")
-            .with_some("rate", options.rate)
+            .with_some("rate", rate)
             .with_some("outputs", competes.then_some("the largest wins"))
-            .with_some("derivative", self.derivative.then_some("yes"));
+            .with_some("derivative", derivative.then_some("yes"));
         let mut outcome = traced.outcome(encoding, Trained::Perceptron(layer), rows, settings)?;
         outcome.notes.extend(failed.then_some(Note::NotConverged));
         Ok(outcome)

@@ -10,6 +10,7 @@ use crate::{
     error::{check, check_count, refuse},
     fit::Outcome,
     job::{Draw, Job, Settings, rounded},
+    names::{self, NEIGHBORHOODS, SOM_RULES},
     options::Options,
 };
 
@@ -176,6 +177,7 @@ impl Recipe for SomSettings {
             "a growing map",
             &[
                 ("torus", self.grow && self.torus),
+                ("radius", self.grow && self.radius.is_some()),
                 ("init", self.grow && self.start == Some(SomStart::Random)),
             ],
         )?;
@@ -186,10 +188,7 @@ impl Recipe for SomSettings {
             ("distance", self.distance.is_some()),
             ("init", self.start.is_some()),
         ];
-        refuse(
-            "--from, which keeps the model's encoding and shape",
-            if options.from.is_some() { &shape } else { &[] },
-        )
+        options.refuse_reshaping(&shape)
     }
 
     fn appetite(&self) -> Appetite {
@@ -213,8 +212,12 @@ impl Recipe for SomSettings {
         }
         let samples = job.samples::<T>(&encoding, rows)?;
         let grid = self.grid.map_or_else(|| self.usual_grid(&samples), Ok)?;
+        let mut clusters = self.clusters;
         let mut som = match options.from.map(|model| model.network::<T>()).transpose()?.as_deref() {
-            Some(Trained::Som(map)) => map.som.clone(),
+            Some(Trained::Som(map)) => {
+                clusters = clusters.or(map.clusters.iter().flatten().max().map(|last| last + 1));
+                map.som.clone()
+            }
             _ => {
                 let lattice =
                     self.lattice(if self.grow { (grid.0.min(2), grid.1.min(2)) } else { grid })?;
@@ -228,26 +231,36 @@ impl Recipe for SomSettings {
             }
         };
 
-        let is_online = self
-            .rule
-            .map_or(options.rate.is_some() || options.no_shuffle, |rule| rule == SomRule::Online);
+        let is_online = options.rate.is_some()
+            || options.no_shuffle
+            || options.or_inherited(self.rule, "rule", SOM_RULES) == Some(SomRule::Online);
         // Kohonen's rule of thumb is 500 updates for each unit.
         let usual_epochs = if is_online {
             (500 * grid.0 * grid.1).div_ceil(rows.len()).clamp(2, 2000)
         } else {
             (2_000_000 / rows.len()).clamp(12, 60)
         };
-        let (epochs, neighborhood) =
-            (options.epochs.unwrap_or(usual_epochs), self.neighborhood.unwrap_or_default());
+        let (epochs, neighborhood) = (
+            options.epochs.unwrap_or(usual_epochs),
+            options
+                .or_inherited(self.neighborhood, "neighborhood", NEIGHBORHOODS)
+                .unwrap_or_default(),
+        );
         let rule =
             if is_online { Kohonen::online() } else { Kohonen::batch() }.neighborhood(neighborhood);
         let usual = rule.radii(&if self.grow { self.lattice(grid)? } else { *som.lattice() });
-        let last =
-            self.final_radius.unwrap_or(rounded(usual.1).min(self.radius.unwrap_or(usual.1)));
+        let last = self
+            .final_radius
+            .or(options.inherited("final radius"))
+            .unwrap_or(rounded(usual.1).min(self.radius.unwrap_or(usual.1)));
         // A map that is in order already only needs to be adjusted.
         let first = self.radius.unwrap_or(
-            rounded(if options.from.is_some() { usual.0.min(2.0 * last) } else { usual.0 })
-                .max(last),
+            rounded(if options.from.is_some() || self.grow {
+                usual.0.min(2.0 * last)
+            } else {
+                usual.0
+            })
+            .max(last),
         );
         let rule = options
             .rate
@@ -274,15 +287,16 @@ impl Recipe for SomSettings {
             .map(|_| som.labels(&samples, &classes, &job.threads))
             .transpose()?;
         let clusters =
-            self.clusters.map(|count| som.clusters(count.min(hits.len()), &hits)).transpose()?;
-        let settings = Settings::rule(if is_online { "online" } else { "batch" })
-            .with(
-                "neighborhood",
-                if neighborhood == Neighborhood::Bubble { "bubble" } else { "gaussian" },
-            )
-            .with("radius", format!("{first} to {last}"))
-            .with_some("rate", options.rate)
-            .with_some("grown", self.grow.then_some("yes"));
+            clusters.map(|count| som.clusters(count.min(hits.len()), &hits)).transpose()?;
+        let settings = Settings::rule(names::of(
+            SOM_RULES,
+            if is_online { SomRule::Online } else { SomRule::Batch },
+        ))
+        .with("neighborhood", names::of(NEIGHBORHOODS, neighborhood))
+        .with("radius", first)
+        .with("final radius", last)
+        .with_some("rate", options.rate)
+        .with_some("grown", self.grow.then_some("yes"));
         Outcome::new(
             encoding,
             Trained::Som(Map { som, hits: Some(hits), labels, clusters }),

@@ -29,9 +29,9 @@ impl Split {
 pub(crate) struct Bundles {
     /// For each row, a row that stands for its bundle.
     leaders: Vec<u32>,
-    /// The number of distinct rows of inputs.
+    /// The number of distinct rows.
     pub distinct: usize,
-    /// Whether the rows are too few to split, or a whole truth table, which leaves nothing to generalise to.
+    /// Whether the rows are too few to split, or a whole truth or lookup table, which leaves nothing to generalise to.
     pub too_few: bool,
 }
 
@@ -39,12 +39,42 @@ impl Bundles {
     pub fn find(
         table: &Table,
         inputs: &[(usize, Option<&Categories>)],
+        target: &Target,
         group: Option<usize>,
     ) -> Self {
-        let mut leaders: Vec<u32> = (0..table.rows() as u32).collect();
-        let mut first_with = HashMap::with_capacity(table.rows());
-        for (row, hash) in (0..).zip(hash_rows(table, inputs)) {
-            leaders[row as usize] = *first_with.entry(hash).or_insert(row);
+        let by_inputs = hash_rows(table, inputs);
+        let with_targets = |(hash, targets): (&u64, &[f64])| {
+            targets
+                .iter()
+                .fold(*hash, |hash, target| Random::job_seed(hash, (target + 0.0).to_bits()))
+        };
+        let (mut leaders, mut distinct) = first_alike(by_inputs.iter().copied());
+        let is_two_valued = |&(index, categories): &(usize, Option<&Categories>)| match categories {
+            Some(categories) => categories.labels.len() == 2,
+            None => crate::target::few_values(&table.columns()[index], 2).is_some(),
+        };
+        let is_truth_table = distinct.is_power_of_two()
+            && distinct.ilog2() as usize == inputs.len()
+            && inputs.iter().all(is_two_valued);
+        let mut is_lookup = is_truth_table
+            || inputs
+                .iter()
+                .filter_map(|input| input.1)
+                .any(|categories| categories.labels.len() == distinct);
+        if table.rows() >= 2 * distinct {
+            // Inputs that recur with other targets are no copies, but fresh draws from a few cases,
+            // and new rows will be of the same cases. Equal classes are then chance, too.
+            let (whole_rows, count) =
+                first_alike(by_inputs.iter().zip(target.actual.iter()).map(with_targets));
+            if count * 10 >= distinct * 11 {
+                let is_chance = table.rows() >= 2 * count;
+                (leaders, distinct) = if is_chance {
+                    first_alike(0..table.rows() as u64)
+                } else {
+                    (whole_rows, count)
+                };
+                is_lookup = false;
+            }
         }
         if let Some(groups) = group.map(|index| table.columns()[index].categories()) {
             let mut first_of = vec![None; groups.labels.len()];
@@ -60,15 +90,7 @@ impl Bundles {
         for row in 0..table.rows() {
             leaders[row] = leader(&mut leaders, row as u32);
         }
-        let distinct = first_with.len();
-        let is_two_valued = |&(index, categories): &(usize, Option<&Categories>)| match categories {
-            Some(categories) => categories.labels.len() == 2,
-            None => crate::target::few_values(&table.columns()[index], 2).is_some(),
-        };
-        let is_truth_table = distinct.is_power_of_two()
-            && distinct.ilog2() as usize == inputs.len()
-            && inputs.iter().all(is_two_valued);
-        Self { leaders, distinct, too_few: distinct < FEWEST_TO_SPLIT || is_truth_table }
+        Self { leaders, distinct, too_few: distinct < FEWEST_TO_SPLIT || is_lookup }
     }
 
     /// The bundles among these rows: shuffled, then sorted by class.
@@ -147,6 +169,15 @@ struct Bundle {
     size: usize,
     /// That of its first row.
     class: Option<usize>,
+}
+
+/// For each row, the first with the same hash; and how many distinct hashes there are.
+fn first_alike(hashes: impl Iterator<Item = u64>) -> (Vec<u32>, usize) {
+    let mut first_with = HashMap::with_capacity(hashes.size_hint().0);
+    (
+        (0..).zip(hashes).map(|(row, hash)| *first_with.entry(hash).or_insert(row)).collect(),
+        first_with.len(),
+    )
 }
 
 /// Union-find, halving the path.

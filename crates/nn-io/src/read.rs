@@ -148,6 +148,11 @@ impl Reader {
         Self { expected: Some(Expected { columns, had_header }), ..self }
     }
 
+    /// A reader for a file of targets, which has its own format but the same markers for gaps.
+    pub fn for_targets(&self) -> Self {
+        self.cells.gap_words.iter().fold(Self::new(), Self::missing)
+    }
+
     /// Reads files that go with this table, such as its test set, as [`expect`](Self::expect) does.
     pub fn like(mut self, table: &Table) -> Self {
         self.expects_commas = table.has_decimal_commas();

@@ -136,13 +136,20 @@ impl<T: Real> Rule<T> for BackpropRule {
         pass::check(network, examples, self.loss(network))
     }
 
-    fn begin(
+    fn check_values(
         &self,
         network: &Feedforward<T>,
         examples: &Examples<'_, T>,
+    ) -> Result<(), Error> {
+        self.loss(network).check_targets(network.output_layer().activation, examples.targets())
+    }
+
+    fn begin(
+        &self,
+        network: &Feedforward<T>,
+        _: &Examples<'_, T>,
         _: &mut Random,
     ) -> Result<Moments<T>, Error> {
-        self.loss(network).check_targets(network.output_layer().activation, examples.targets())?;
         Ok(self.descent.begin(network.parameters()))
     }
 
@@ -255,13 +262,13 @@ fn update_in_blocks<T: Real>(
             cost,
             |lines, Lines(all, _)| {
                 let Stretch { weights, gradient, mut moments } = all;
-                for first in lines.clone().step_by(block) {
-                    let count = block.min(lines.end - first);
+                for block in nn_math::blocks(lines.clone(), block) {
+                    let (first, count) = (block.start, block.len());
                     pass.weight_gradient(
                         ViewMut::new(gradient, shape.with_lines(count)),
                         Start::Zero,
                         index,
-                        first..first + count,
+                        block,
                     );
                     let range =
                         (first - lines.start) * stride..(first - lines.start + count) * stride;

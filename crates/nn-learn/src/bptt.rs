@@ -313,13 +313,16 @@ impl<T: Real> Rule<T> for BpttRule {
         self.loss(network).check(network.output_layer().activation)
     }
 
+    fn check_values(&self, network: &Elman<T>, data: &Sequences<'_, T>) -> Result<(), Error> {
+        self.loss(network).check_targets(network.output_layer().activation, &data.targets)
+    }
+
     fn begin(
         &self,
         network: &Elman<T>,
-        data: &Sequences<'_, T>,
+        _: &Sequences<'_, T>,
         _: &mut Random,
     ) -> Result<Moments<T>, Error> {
-        self.loss(network).check_targets(network.output_layer().activation, &data.targets)?;
         Ok(self.descent.begin(network.parameters()))
     }
 

@@ -5,13 +5,13 @@
 //! With a threshold it is Rosenblatt's perceptron; with a linear unit, Adaline.
 
 use nn_core::{Activation, Layer, Network};
-use nn_math::{Random, Real, Samples, Start, Threads, vector};
+use nn_math::{Random, Real, Samples, Start, Threads, product, vector};
 
 use crate::{
     Error, Examples, Loss, Measure, Rule, Schedule, Trainer,
     error::check_positive,
     examples::stable_rate,
-    sample::{self, Deltas},
+    sample::{self, Deltas, SamplePass},
     shards::Shards,
     training::{Outcome, Step},
 };
@@ -153,7 +153,7 @@ impl<T: Real> Rule<T> for DeltaRule {
         };
         for &row in step.items {
             sum += if self.winner_takes_all {
-                compete(layer, examples, row, rate, shards)
+                compete(layer, examples, row, rate, &mut shards.sample)
             } else {
                 sample::learn(
                     &mut shards.sample,
@@ -187,19 +187,35 @@ fn compete<T: Real>(
     examples: &Examples<'_, T>,
     row: u32,
     rate: f64,
-    shards: &mut Shards<T>,
+    pass: &mut SamplePass<T>,
 ) -> f64 {
-    let ((pass, _), layers) = (shards.first(layer.network()), [*layer.network().output_layer()]);
-    pass.forward(layer.network(), examples, &[row], Threads::one());
-    let (mut change, outputs) = pass.output_deltas();
-    let (desired, winner) = (examples.targets().row(row as usize), vector::argmax(outputs.line(0)));
+    let (inputs, desired) = (examples.inputs(), examples.targets().row(row as usize));
+    let winner = vector::argmax(
+        layer
+            .network()
+            .predict_with(inputs.row(row as usize), &mut pass.workspace)
+            .unwrap_or_default(),
+    );
     if desired[winner] == T::ONE {
         return 0.0;
     }
-    let rate = T::of(rate) * examples.weight(row as usize);
-    change.fill_with(|_, unit| {
-        rate * (desired[unit] - if unit == winner { T::ONE } else { T::ZERO })
-    });
-    pass.gradient(layer.parameters_mut(), Start::Keep, &layers, Threads::one());
+    let (rate, connection) =
+        (T::of(rate) * examples.weight(row as usize), *layer.network().output_layer());
+    for (unit, (change, &desired)) in
+        pass.change.reshape_to_row(desired.len()).iter_mut().zip(desired).enumerate()
+    {
+        *change = rate * (desired - if unit == winner { T::ONE } else { T::ZERO });
+    }
+    let (parameters, x) =
+        (layer.parameters_mut(), inputs.view().rows(row as usize..row as usize + 1));
+    product(
+        parameters.view_mut(connection.weights),
+        Start::Keep,
+        x.transpose(),
+        pass.change.view(),
+    );
+    if let Some(biases) = connection.biases {
+        vector::blend(parameters.view_mut(biases).line(0), T::ONE, pass.change.values(), T::ONE);
+    }
     1.0
 }

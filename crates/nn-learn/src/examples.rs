@@ -48,7 +48,12 @@ impl<'a, T: Real> Examples<'a, T> {
         count: usize,
     ) -> Result<Self, Error> {
         let needed = classes.iter().max().map_or(1, |last| last.saturating_add(1));
-        nn_core::Error::check_limit("classes", count.min(nn_core::MAX_PARAMETERS), needed)?;
+        nn_core::Error::check_limit(
+            "classes",
+            (u32::MAX as usize / classes.len().max(1)).min(1 << 24),
+            count,
+        )?;
+        nn_core::Error::check_limit("classes", count, needed)?;
         let one_hot = |row: usize, class| if classes[row] == class { T::ONE } else { T::ZERO };
         Self::new(inputs, Samples::from_fn(classes.len(), count, one_hot))
     }

@@ -97,13 +97,20 @@ impl<T: Real> Rule<T> for RpropRule {
         pass::check(network, examples, self.loss(network))
     }
 
-    fn begin(
+    fn check_values(
         &self,
         network: &Feedforward<T>,
         examples: &Examples<'_, T>,
+    ) -> Result<(), Error> {
+        self.loss(network).check_targets(network.output_layer().activation, examples.targets())
+    }
+
+    fn begin(
+        &self,
+        network: &Feedforward<T>,
+        _: &Examples<'_, T>,
         random: &mut Random,
     ) -> Result<Steps<T>, Error> {
-        self.loss(network).check_targets(network.output_layer().activation, examples.targets())?;
         let mut sizes = network.parameters().zeros_like();
         sizes.update(|_, _| T::of(random.uniform(self.first_step.0, self.first_step.1)));
         Ok(Steps { sizes, moves: network.parameters().zeros_like() })

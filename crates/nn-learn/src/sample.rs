@@ -11,8 +11,10 @@ use crate::{Examples, Loss, loss::Comparison};
 /// Each layer's outputs and deltas for one sample.
 #[derive(Debug, Default)]
 pub(crate) struct SamplePass<T: Real> {
-    workspace: Workspace<T>,
+    pub workspace: Workspace<T>,
     deltas: Vec<Matrix<T>>,
+    /// For a rule that works out its own deltas.
+    pub change: Matrix<T>,
 }
 
 /// What the output layer's deltas are: `scale` times δ, as if its activation were `output`.

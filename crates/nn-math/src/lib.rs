@@ -42,5 +42,8 @@ pub use samples::Samples;
 #[cfg(feature = "alloc")]
 pub use subspace::{PrincipalComponents, orthonormalize};
 #[cfg(feature = "alloc")]
-pub use threads::{Split, Threads};
+pub use threads::Threads;
+#[cfg(feature = "alloc")]
+#[doc(hidden)]
+pub use threads::{Split, blocks};
 pub use view::{Order, Shape, View, ViewMut};

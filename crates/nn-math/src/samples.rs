@@ -109,15 +109,6 @@ impl<'a, T: Real> Samples<'a, T> {
         })
     }
 
-    /// The row and column of the first value that is NaN or infinite.
-    pub fn find_non_finite(&self) -> Option<(usize, usize)> {
-        if crate::vector::all_finite(&self.values) {
-            return None;
-        }
-        let index = self.values.iter().position(|value| !value.is_finite())?;
-        Some((index / self.columns, index % self.columns))
-    }
-
     /// The samples as a matrix for the kernels.
     #[inline]
     pub fn view(&self) -> View<'_, T> {

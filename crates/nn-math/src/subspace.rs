@@ -10,17 +10,24 @@ use crate::{Error, Matrix, Order, Random, Real, Samples, vector};
 /// if it is a combination of them.
 pub fn orthonormalize(rows: &mut Samples<'_, f64>) {
     let (count, len) = (rows.rows(), rows.columns());
+    let mut independent = Vec::new();
     for index in 0..count {
         let (earlier, rest) = rows.values_mut().split_at_mut(index * len);
         let row = &mut rest[..len];
         let before = vector::dot(row, row);
         // A second round removes what rounding left of the first.
-        for basis in earlier.chunks_exact(len).chain(earlier.chunks_exact(len)) {
+        for basis in independent
+            .iter()
+            .chain(&independent)
+            .map(|&other: &usize| &earlier[other * len..][..len])
+        {
             let along = vector::dot(row, basis);
             vector::blend(row, 1.0, basis, -along);
         }
         let after = vector::dot(row, row);
-        vector::scale(row, if after > 1e-20 * before { 1.0 / libm::sqrt(after) } else { 0.0 });
+        let is_new = after > 1e-20 * before && independent.len() < len;
+        vector::scale(row, if is_new { 1.0 / libm::sqrt(after) } else { 0.0 });
+        independent.extend(is_new.then_some(index));
     }
 }
 

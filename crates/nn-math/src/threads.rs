@@ -15,6 +15,14 @@ pub struct Threads {
     pool: Option<Arc<(usize, OnceLock<Option<rayon::ThreadPool>>)>>,
 }
 
+/// Cuts a thread's share of lines into blocks of `len`, a multiple of 4. A last single line joins
+/// the block before it: alone it would be summed in another order, depending on where the share began.
+pub fn blocks(lines: Range<usize>, len: usize) -> impl Iterator<Item = Range<usize>> {
+    let Range { start, end } = lines;
+    let firsts = (start..end).step_by(len).filter(move |&first| first == start || end - first > 1);
+    firsts.map(move |first| first..if end - first <= len + 1 { end } else { first + len })
+}
+
 /// Lines of memory that can be cut in two, for two threads.
 pub trait Split: Sized + Send {
     /// The lines before `line`, and the rest.

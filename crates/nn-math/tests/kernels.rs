@@ -246,7 +246,7 @@ fn samples_refuse_ragged_input() {
     let error = Samples::from_rows([vec![1.0, 2.0], vec![3.0]]).unwrap_err();
     assert_eq!(error, nn_math::Error::RaggedRow { row: 1, expected: 2, found: 1 });
     let samples = Samples::from([[1.0, 2.0], [3.0, f64::NAN]]);
-    assert_eq!((samples.find_non_finite(), samples.to_matrix()[(1, 0)]), (Some((1, 1)), 3.0));
+    assert_eq!(samples.to_matrix()[(1, 0)], 3.0);
 }
 
 #[test]

@@ -51,7 +51,7 @@ impl ReaderArgs {
 pub fn read(reader: &Reader, path: &Path, targets: Option<&PathBuf>) -> Result<Table, Failure> {
     let table = reader.read(path)?;
     Ok(match targets {
-        Some(targets) => table.with_targets(Table::read(targets)?)?,
+        Some(targets) => table.with_targets(reader.for_targets().read(targets)?)?,
         None => table,
     })
 }

@@ -3,7 +3,7 @@
 use clap::{Args, Subcommand};
 use nn_fit::{
     Activation, Cells, Distance, ElmanRule, HebbRule, Hidden, Loss, MlpRule, Neighborhood, SomRule,
-    SomStart, Storage,
+    SomStart, Storage, names,
 };
 
 use super::{
@@ -50,7 +50,7 @@ pub struct MlpArgs {
     #[command(flatten)]
     pub textbook: Textbook,
     /// The learning rule; bp is textbook gradient descent
-    #[arg(long, value_parser = one_of(&[("bp", MlpRule::Bp), ("adam", MlpRule::Adam), ("rprop", MlpRule::Rprop), ("lm", MlpRule::Lm), ("bayes", MlpRule::Bayes), ("genetic", MlpRule::Genetic)]))]
+    #[arg(long, value_parser = one_of(names::MLP_RULES))]
     pub rule: Option<MlpRule>,
     /// The units in each hidden layer; auto searches for the smallest good size; none has no hidden layer
     #[arg(long, value_name = "N,…|auto|none", value_parser = hidden)]
@@ -62,7 +62,7 @@ pub struct MlpArgs {
     #[arg(long, value_name = "NAME")]
     pub output_activation: Option<Activation>,
     /// The error to lower
-    #[arg(long, value_parser = one_of(&[("squared-error", Loss::SquaredError), ("mse", Loss::SquaredError), ("cross-entropy", Loss::CrossEntropy)]))]
+    #[arg(long, value_parser = one_of(names::LOSSES))]
     pub loss: Option<Loss>,
     /// The rows in one update
     #[arg(long, value_name = "N|all", value_parser = batch)]
@@ -113,7 +113,7 @@ pub struct HebbArgs {
     #[command(flatten)]
     pub textbook: Textbook,
     /// hebb is the textbook rule: one pass, in file order, unscaled [default: sanger]
-    #[arg(long, value_parser = one_of(&[("hebb", HebbRule::Hebb), ("oja", HebbRule::Oja), ("sanger", HebbRule::Sanger)]))]
+    #[arg(long, value_parser = one_of(names::HEBB_RULES))]
     pub rule: Option<HebbRule>,
     /// The number of outputs
     #[arg(long, value_name = "N")]
@@ -144,7 +144,7 @@ pub struct ElmanArgs {
     #[command(flatten)]
     pub iterative: Iterative,
     /// elman goes one step back [default: bptt]
-    #[arg(long, value_parser = one_of(&[("bptt", ElmanRule::Bptt), ("elman", ElmanRule::Elman)]))]
+    #[arg(long, value_parser = one_of(names::ELMAN_RULES))]
     pub rule: Option<ElmanRule>,
     /// The number of hidden units
     #[arg(long, value_name = "N")]
@@ -168,7 +168,7 @@ pub struct HopfieldArgs {
     #[arg(long, value_name = "COL")]
     pub label: Option<String>,
     /// How patterns are stored [default: projection]
-    #[arg(long, value_parser = one_of(&[("hebb", Storage::Hebb), ("storkey", Storage::Storkey), ("projection", Storage::Projection)]))]
+    #[arg(long, value_parser = one_of(names::HOPFIELD_RULES))]
     pub rule: Option<Storage>,
     #[command(flatten)]
     pub common: Common,
@@ -185,7 +185,7 @@ pub struct SomArgs {
     #[command(flatten)]
     pub iterative: Iterative,
     /// [default: batch]
-    #[arg(long, value_parser = one_of(&[("batch", SomRule::Batch), ("online", SomRule::Online)]))]
+    #[arg(long, value_parser = one_of(names::SOM_RULES))]
     pub rule: Option<SomRule>,
     /// The map's width and height; Nx1 is a chain
     #[arg(long, value_name = "WxH", value_parser = grid)]
@@ -197,7 +197,7 @@ pub struct SomArgs {
     #[arg(long)]
     pub torus: bool,
     /// [default: gaussian]
-    #[arg(long, value_name = "SHAPE", value_parser = one_of(&[("gaussian", Neighborhood::Gaussian), ("bubble", Neighborhood::Bubble)]))]
+    #[arg(long, value_name = "SHAPE", value_parser = one_of(names::NEIGHBORHOODS))]
     pub neighborhood: Option<Neighborhood>,
     /// The neighbourhood's first radius
     #[arg(long, value_name = "R", allow_negative_numbers = true)]

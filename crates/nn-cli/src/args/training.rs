@@ -98,7 +98,7 @@ pub struct Supervised {
 /// For supervised families whose rows are independent.
 #[derive(Debug, Default, Args)]
 pub struct Splits {
-    /// Also report scores cross-validated in K folds; the model trains on all rows
+    /// Also report scores cross-validated in K folds; the model then trains on all rows, but for any --validation
     #[arg(long, value_name = "K")]
     pub folds: Option<usize>,
     /// Keep each group of this column on one side of every split

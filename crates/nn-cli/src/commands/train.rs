@@ -143,7 +143,7 @@ fn train<F: Recipe>(
 ) -> Result<(), Failure> {
     let Shared { common, iterative, supervised, splits, textbook } = shared;
     let from = common.from.as_ref().map(Model::load).transpose()?;
-    let fit = configure(fit, shared).from(from.as_ref()).threads(common.threads.start());
+    let fit = configure(fit, shared).resume(from.as_ref()).threads(common.threads.start());
     fit.check()?;
 
     // Going on from a model may replace it, since that is what was asked.

@@ -146,6 +146,11 @@ impl<T: Real> Feedforward<T> {
     /// How many rows to pass at once: few enough for a small network's outputs to stay in the
     /// first-level cache, and enough to repay reading a large one's weights.
     pub fn block_rows(&self) -> usize {
-        if self.parameters.padded().len() < 16_384 { 96 } else { 192 }
+        if self.parameters.padded().len() < 16_384 {
+            96
+        } else {
+            // Very wide layers take fewer, to bound the memory.
+            ((1 << 24) / self.layers.iter().map(|layer| layer.units()).sum::<usize>()).clamp(1, 192)
+        }
     }
 }

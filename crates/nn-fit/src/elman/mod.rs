@@ -31,7 +31,8 @@ pub enum ElmanRule {
 
 /// Fits a model of rows that are time steps, in file order. A row with a gap stays a step, and the
 /// last value stands in for the gap. Validation is the end of the series; unless `validation` or
-/// `patience` is set, the model is then trained again on all the rows.
+/// `patience` is set, the model is then trained again on all the rows, and keeps the first run's
+/// learning curve.
 ///
 /// | Setting | Default | Purpose |
 /// |---|---|---|
@@ -45,7 +46,7 @@ pub type Elman<'a> = Fit<'a, ElmanSettings>;
 /// The settings of [`Elman`].
 #[derive(Debug, Clone, Default)]
 pub struct ElmanSettings {
-    rule: ElmanRule,
+    rule: Option<ElmanRule>,
     hidden: Option<usize>,
     window: Option<usize>,
     lags: Option<usize>,
@@ -62,7 +63,7 @@ impl Elman<'_> {
 
     /// The learning rule.
     pub fn rule(self, rule: impl Into<Option<ElmanRule>>) -> Self {
-        self.with(|family| family.rule = rule.into().unwrap_or_default())
+        self.with(|family| family.rule = rule.into())
     }
 
     /// The number of hidden units, and so of context units.
@@ -109,7 +110,7 @@ impl Recipe for ElmanSettings {
             "Elman's rule, which goes one step back",
             &[(
                 "window",
-                self.rule == ElmanRule::Elman && self.window.is_some_and(|steps| steps > 1),
+                self.rule == Some(ElmanRule::Elman) && self.window.is_some_and(|steps| steps > 1),
             )],
         )?;
         let shape = [
@@ -118,10 +119,7 @@ impl Recipe for ElmanSettings {
             ("horizon", self.horizon.is_some()),
             ("sequence", self.sequence.is_some()),
         ];
-        refuse(
-            "--from, which keeps the model's encoding and shape",
-            if options.from.is_some() { &shape } else { &[] },
-        )
+        options.refuse_reshaping(&shape)
     }
 
     fn appetite(&self) -> Appetite {

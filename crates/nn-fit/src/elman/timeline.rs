@@ -42,13 +42,13 @@ impl Timeline {
         Ok(())
     }
 
-    /// Scores the predictions for a run of `rows`, coming to them through the table `before` and the
+    /// Scores the predictions for a run of `rows`, coming to them through the tables `before` and the
     /// table's own earlier rows. Returns the warm-up.
     pub(crate) fn score(
         scorer: &mut Scorer,
         model: &Model,
         predictor: &mut Predictor<'_>,
-        before: Option<&Table>,
+        before: &[&Table],
         table: &Table,
         rows: &[u32],
     ) -> Result<usize, Error> {
@@ -59,10 +59,8 @@ impl Timeline {
             return Ok(0);
         };
         let (mut timeline, mut predicted, mut actual) = (Self::default(), Vec::new(), Vec::new());
-        for (table, rows) in before
-            .map(|table| (table, table.rows()))
-            .into_iter()
-            .chain([(table, last as usize + 1)])
+        for (table, rows) in
+            before.iter().map(|&table| (table, table.rows())).chain([(table, last as usize + 1)])
         {
             timeline.extend(table, rows, series.sequence.as_deref())?;
             predictor.clear_notes();
@@ -74,7 +72,10 @@ impl Timeline {
             );
             actual.extend_from_slice(model.encoding().actual(table)?.slice(0..rows).values());
         }
-        let (first, usual) = (before.map_or(0, Table::rows) + first as usize, baseline(model));
+        let (first, usual) = (
+            before.iter().map(|table| table.rows()).sum::<usize>() + first as usize,
+            baseline(model),
+        );
         let actual: Vec<&[f64]> = actual.chunks_exact(usual.len()).collect();
         let predicted: Vec<&[f64]> = predicted.chunks_exact(predictor.columns().len()).collect();
         for sequence in timeline.sequences {

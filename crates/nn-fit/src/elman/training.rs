@@ -13,6 +13,7 @@ use crate::{
     evaluate::score,
     fit::Outcome,
     job::{Draw, Job, Settings, all_rows},
+    names::{self, ELMAN_RULES},
 };
 
 /// A series with fewer rows trains on all of them.
@@ -71,14 +72,14 @@ pub(super) fn train<T: Real>(settings: &ElmanSettings, job: &Job<'_>) -> Result<
         Some(Validation::Table(other)) => {
             steps.timeline.extend(other, other.rows(), sequence.as_deref())?;
             steps.tables.push(other);
-            Some((Some(table), other, all_rows(other)))
+            Some((vec![table], other, all_rows(other)))
         }
-        _ => (cut < rows.len()).then(|| (None, table, rows[cut..].to_vec())),
+        _ => (cut < rows.len()).then(|| (Vec::new(), table, rows[cut..].to_vec())),
     };
 
     let (mut outcome, decided) = steps.train::<T>(&rows[..cut], None)?;
     if let Some((before, table, held_out)) = held_out {
-        let validation = score(&outcome.model, before, table, &held_out, &job.threads)?.scores;
+        let validation = score(&outcome.model, &before, table, &held_out, &job.threads)?.scores;
         if options.validation.is_none() && options.patience.is_none() && !job.is_cancelled() {
             let (refitted, _) = steps.train::<T>(&rows, Some(decided))?;
             if !job.is_cancelled() {
@@ -225,12 +226,15 @@ impl Steps<'_> {
             self.spans(rows.len()..inputs.rows(), warm_up),
         );
         let validation = (!held_out.is_empty()).then(|| all.spans(held_out.clone())).transpose()?;
-        let window =
-            settings.window.unwrap_or(if settings.rule == ElmanRule::Elman { 1 } else { 48 });
-        if settings.rule == ElmanRule::Bptt && length > 2 * window.max(48) {
+        let form = options.or_inherited(settings.rule, "rule", ELMAN_RULES).unwrap_or_default();
+        let window = settings
+            .window
+            .or(options.inherited("window").filter(|_| settings.rule.is_none()))
+            .unwrap_or(if form == ElmanRule::Elman { 1 } else { 48 });
+        if form == ElmanRule::Bptt && length > 2 * window.max(48) {
             training = training.pieces(window.max(48) * 2 / 3, window.max(48) / 3);
         }
-        let batch = settings.batch.unwrap_or(if settings.rule == ElmanRule::Elman {
+        let batch = settings.batch.unwrap_or(if form == ElmanRule::Elman {
             1
         } else {
             (training.count() / 8).clamp(4, 32)
@@ -240,19 +244,17 @@ impl Steps<'_> {
             1 << 24,
             Some(batch.min(training.count()).max(1) * window.min(rows.len())),
         )?;
-        let (name, rule, rate, usual_epochs) = match settings.rule {
+        let (rule, usual_epochs) = match form {
             ElmanRule::Bptt => (
-                "bptt",
                 Bptt::new().schedule(Schedule::Cosine),
-                0.01,
                 (5000 / training.count().div_ceil(batch).max(1)).clamp(5, 600),
             ),
-            ElmanRule::Elman => {
-                ("elman", Bptt::elman(), 0.01, (1_000_000 / rows.len()).clamp(5, 600))
-            }
+            ElmanRule::Elman => (Bptt::elman(), (1_000_000 / rows.len()).clamp(5, 600)),
         };
-        let (rate, planned) =
-            (options.rate.unwrap_or(rate), options.epochs.unwrap_or(usual_epochs));
+        let (rate, planned) = (
+            options.rate.or(options.inherited("rate")).unwrap_or(0.01),
+            options.epochs.unwrap_or(usual_epochs),
+        );
         let trainer = job.configure(
             rule.window(window).batch(batch).rate(rate),
             planned,
@@ -295,7 +297,7 @@ impl Steps<'_> {
             sequence: self.name(Role::Sequence),
             time: self.name(Role::Time),
         };
-        let described = Settings::rule(name)
+        let described = Settings::rule(names::of(ELMAN_RULES, form))
             .with("rate", rate)
             .with("window", window)
             .with("batch", batch.min(training.count()));

@@ -7,6 +7,7 @@ use super::{Hidden, MlpRule, MlpSettings};
 use crate::{
     Error,
     job::{Draw, Job, Settings, rounded},
+    names::{self, LOSSES, MLP_RULES},
 };
 
 #[derive(Debug, Clone)]
@@ -27,9 +28,9 @@ pub(super) struct Design {
 }
 
 /// The multiplications that a default run may spend: about a second on two cores for 1,000 rows,
-/// and ten for 50,000.
+/// and under ten for 50,000.
 pub(super) fn budget(rows: usize) -> f64 {
-    9e10 + 1.3e7 * rows as f64
+    9e10 + 2.5e7 * rows as f64
 }
 
 /// The weight decay for Adam that suits a typical table. More rows need less.
@@ -75,11 +76,16 @@ impl Design {
             && matches!(output, Activation::Softmax | Activation::Sigmoid { .. });
         let fan_in = hidden.iter().copied().fold(inputs, usize::max) as f64;
         let usual_batch = [32, 64, 128][usize::from(rows >= 5000) + usize::from(rows >= 30_000)];
-        let batch = settings.batch.unwrap_or(match rule {
-            MlpRule::Bp => 1,
-            MlpRule::Adam => usual_batch,
-            _ => usize::MAX,
-        });
+        // Another rule's settings mean nothing to this one.
+        let same_rule = options.or_inherited(None, "rule", MLP_RULES) == Some(rule);
+        let as_before = |name| options.inherited::<f64>(name).filter(|_| same_rule);
+        let batch = settings.batch.or(options.inherited("batch").filter(|_| same_rule)).unwrap_or(
+            match rule {
+                MlpRule::Bp => 1,
+                MlpRule::Adam => usual_batch,
+                _ => usize::MAX,
+            },
+        );
         let usual_rate = match rule {
             // A wide layer sums many changes; and a smaller batch makes more of them, each less sure.
             MlpRule::Adam => {
@@ -114,15 +120,17 @@ impl Design {
                 Activation::Tanh
             }),
             output,
-            loss: settings.loss.unwrap_or(if takes_entropy && is_classes {
-                Loss::CrossEntropy
-            } else {
-                Loss::SquaredError
-            }),
+            loss: options
+                .or_inherited(settings.loss, if same_rule { "loss" } else { "" }, LOSSES)
+                .unwrap_or(if takes_entropy && is_classes {
+                    Loss::CrossEntropy
+                } else {
+                    Loss::SquaredError
+                }),
             batch,
-            rate: options.rate.unwrap_or(rounded(usual_rate)),
-            momentum: settings.momentum,
-            decay: settings.decay.unwrap_or(rounded(usual_decay)),
+            rate: options.rate.or(as_before("rate")).unwrap_or(rounded(usual_rate)),
+            momentum: settings.momentum.or(as_before("momentum")),
+            decay: settings.decay.or(as_before("decay")).unwrap_or(rounded(usual_decay)),
             epochs: 0,
         };
         design.epochs = options.epochs.unwrap_or(design.usual_epochs(rows, holds_out));
@@ -203,13 +211,9 @@ impl Design {
 
     /// The settings, but for the decay.
     pub fn settings(&self) -> Settings {
-        let name = ["bp", "adam", "rprop", "lm", "bayes", "genetic"][self.rule as usize];
         let is_stepwise = matches!(self.rule, MlpRule::Bp | MlpRule::Adam);
-        Settings::rule(name)
-            .with(
-                "loss",
-                if self.loss == Loss::CrossEntropy { "cross-entropy" } else { "squared-error" },
-            )
+        Settings::rule(names::of(MLP_RULES, self.rule))
+            .with("loss", names::of(LOSSES, self.loss))
             .with_some("rate", is_stepwise.then_some(self.rate))
             .with_some("schedule", (self.rule == MlpRule::Adam).then_some("cosine"))
             .with_some(

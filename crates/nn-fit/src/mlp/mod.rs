@@ -9,6 +9,8 @@ mod single;
 mod sizes;
 mod tuned;
 
+use std::ops::ControlFlow;
+
 use nn_core::{Activation, Real};
 use nn_io::{Calibration, Family, Table, Training};
 use nn_learn::{Examples, Loss};
@@ -46,6 +48,7 @@ pub enum MlpRule {
 
 /// The hidden layers.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Hidden {
     /// The units in each; none for no hidden layer.
     Layers(Vec<usize>),
@@ -168,10 +171,7 @@ impl Recipe for MlpSettings {
             ("activation", self.activation.is_some()),
             ("output-activation", self.output_activation.is_some()),
         ];
-        refuse(
-            "--from, which keeps the model's encoding and shape",
-            if options.from.is_some() { &shape } else { &[] },
-        )?;
+        options.refuse_reshaping(&shape)?;
         refuse(
             "a network without a hidden layer",
             &[("activation", self.activation.is_some() && self.hidden == Some([].into()))],
@@ -234,7 +234,10 @@ impl Recipe for MlpSettings {
         refuse("a numeric target", &[("balance", self.balance && job.target.classes().is_none())])?;
         let (mut design, mut sizes) = (Design::new(self, job, rows.len())?, Vec::new());
         if self.hidden == Some(Hidden::Auto) {
-            (design, sizes) = sizes::search::<T>(self, job, rows, design)?;
+            match sizes::search::<T>(self, job, rows, &design)? {
+                ControlFlow::Continue(found) => (design, sizes) = found,
+                ControlFlow::Break(best_so_far) => return Ok(best_so_far),
+            }
         }
         let mut outcome = match tuned::Search::plan(self, job, rows, &design) {
             Some(search) => search.run::<T>(self, job, rows, &design)?,
@@ -262,7 +265,9 @@ impl MlpSettings {
             Some(rule) => rule,
             None if has_threshold => MlpRule::Genetic,
             None if self.momentum.is_some() => MlpRule::Bp,
-            None => MlpRule::Adam,
+            None => {
+                options.or_inherited(None, "rule", crate::names::MLP_RULES).unwrap_or(MlpRule::Adam)
+            }
         }
     }
 

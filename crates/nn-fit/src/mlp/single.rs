@@ -53,6 +53,9 @@ pub(super) fn train<T: Real>(
         )?;
         outcome = if job.is_cancelled() { outcome } else { refitted };
     }
+    if job.may_have_seen_rows() {
+        return Ok(Outcome { validation: Some(scorer.scores()), ..outcome });
+    }
     validated(outcome, &scorer)
 }
 

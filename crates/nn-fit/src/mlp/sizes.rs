@@ -1,6 +1,8 @@
 //! Choosing the number of hidden units: the fewest whose cross-validated error is within one
 //! standard error of the best (Breiman's rule).
 
+use std::ops::ControlFlow;
+
 use nn_core::{Real, metrics::Summary};
 use nn_io::SizeTrial;
 
@@ -8,6 +10,7 @@ use super::{Design, Hidden, MlpRule, MlpSettings, single::train_on};
 use crate::{
     Error,
     evaluate::score,
+    fit::Outcome,
     job::{Draw, Job},
 };
 
@@ -15,12 +18,13 @@ const SIZES: [usize; 12] = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128];
 /// More weights make a second-order or a genetic search too slow to repeat.
 const MOST_SLOW_WEIGHTS: f64 = 400.0;
 
+/// The chosen design and the trials; or, if it is interrupted, the best network so far.
 pub(super) fn search<T: Real>(
     settings: &MlpSettings,
     job: &Job<'_>,
     rows: &[u32],
-    usual: Design,
-) -> Result<(Design, Vec<SizeTrial>), Error> {
+    usual: &Design,
+) -> Result<ControlFlow<Outcome, (Design, Vec<SizeTrial>)>, Error> {
     let count = if rows.len() > 10_000 { 3 } else { 5 };
     Error::at_least(
         2 * count,
@@ -43,18 +47,26 @@ pub(super) fn search<T: Real>(
         .retain(|design| !is_slow || design.weights() <= MOST_SLOW_WEIGHTS || design.hidden == [1]);
 
     let errors = job.threads.map(designs.len() * count, |index| {
-        if job.is_cancelled() {
-            return Ok(f64::NAN);
+        if job.is_cancelled() && index > 0 {
+            return Ok(None);
         }
         let (design, fold) = (&designs[index % designs.len()], &folds[index / designs.len()]);
-        let model =
-            train_on::<T>(settings, job, fold, design, design.rule != MlpRule::Bayes)?.model;
-        let scores = score(&model, None, job.table, &fold.held_out, &job.threads)?.scores;
-        Ok(scores.get("log_loss").unwrap_or(scores.errors().0))
+        let outcome = train_on::<T>(settings, job, fold, design, design.rule != MlpRule::Bayes)?;
+        let scores = score(&outcome.model, &[], job.table, &fold.held_out, &job.threads)?.scores;
+        Ok(Some((
+            scores.get("log_loss").unwrap_or(scores.errors().0),
+            Outcome { validation: Some(scores), ..outcome },
+        )))
     });
-    let errors = errors.into_iter().collect::<Result<Vec<f64>, Error>>()?;
+    let (errors, mut outcomes): (Vec<f64>, Vec<Outcome>) =
+        errors.into_iter().collect::<Result<Vec<_>, Error>>()?.into_iter().flatten().unzip();
     if job.is_cancelled() {
-        return Ok((usual, Vec::new()));
+        let mut best =
+            outcomes.swap_remove(nn_core::math::vector::argmax(errors.iter().map(|error| -error)));
+        let mut training = best.model.training().clone();
+        training.history.stop = Some(nn_core::Stop::Interrupted);
+        best.model = best.model.with_training(training);
+        return Ok(ControlFlow::Break(best));
     }
     let trial = |(index, design): (usize, &Design)| {
         let errors: Summary = errors[index..].iter().copied().step_by(designs.len()).collect();
@@ -70,5 +82,5 @@ pub(super) fn search<T: Real>(
         .min_by(|a, b| a.error.total_cmp(&b.error))
         .map_or(0.0, |best| best.error + best.standard_error);
     let chosen = trials.iter().position(|trial| trial.error <= good_enough).unwrap_or(0);
-    Ok((designs.swap_remove(chosen), trials))
+    Ok(ControlFlow::Continue((designs.swap_remove(chosen), trials)))
 }

@@ -73,6 +73,9 @@ impl Report {
                 },
             });
         }
+        notes.extend(
+            (validation.is_some() && job.may_have_seen_rows()).then_some(Note::MayHaveSeenRows),
+        );
         Self {
             family: model.family(),
             source: job.table.source().to_owned(),

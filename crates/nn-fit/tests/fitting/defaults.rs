@@ -254,7 +254,11 @@ fn balance_and_row_weights_shift_what_is_learned() {
 #[test]
 fn an_interrupted_run_keeps_its_best_model_and_can_go_on() {
     let table = plane(200, 0.1);
-    for fit in [Mlp::new("y"), quick("y").epochs(100_000).patience(100_000)] {
+    for fit in [
+        Mlp::new("y"),
+        quick("y").epochs(100_000).patience(100_000),
+        Mlp::new("y").hidden(Hidden::Auto),
+    ] {
         let flag = AtomicBool::new(false);
         let interrupt =
             |progress: Progress| _ = flag.fetch_or(progress.done >= 20, Ordering::Relaxed);
@@ -263,7 +267,7 @@ fn an_interrupted_run_keeps_its_best_model_and_can_go_on() {
             early.report.history().stop == Some(Stop::Interrupted)
                 && figure(early.report.validation.as_ref(), "r2") > 0.5
         );
-        let later = Mlp::default().from(&early.model).fit(&plane(300, 0.1)).unwrap();
+        let later = Mlp::default().resume(&early.model).fit(&plane(300, 0.1)).unwrap();
         assert!(
             later.model.encoding() == early.model.encoding()
                 && figure(later.report.validation.as_ref(), "r2") > 0.99

@@ -24,7 +24,7 @@ fn a_perceptron_learns_gates_and_says_when_it_cannot() {
     );
     assert!(
         Perceptron::default()
-            .from(&species.model)
+            .resume(&species.model)
             .fit(&penguins)
             .unwrap()
             .report
@@ -77,7 +77,7 @@ fn a_memory_answers_in_the_tables_own_values_and_takes_more_patterns() {
     let first = csv("name,a,b,c,d,e,f,g,h\nleft,1,1,1,1,0,0,0,0\nodd,1,0,1,0,1,0,1,0\n");
     let model = Hopfield::new().label("name").rule(Storage::Hebb).fit(&first).unwrap().model;
     let more = Hopfield::new()
-        .from(&model)
+        .resume(&model)
         .fit(&csv("name,a,b,c,d,e,f,g,h\npairs,1,1,0,0,1,1,0,0\n"))
         .unwrap()
         .model;

@@ -125,6 +125,9 @@ fn a_test_table_runs_on_from_training_and_eval_starts_afresh() {
         fitted.report.test.as_ref().unwrap().rows == 40
             && figure(fitted.report.test.as_ref(), "rmse") < 0.1
     );
+    let (start, middle) = (part(0..70), part(70..90));
+    let staged = Elman::new("y").lags(8).validation(&middle).test(&test).fit(&start).unwrap();
+    assert!(figure(staged.report.test.as_ref(), "rmse") < 0.1, "a validation table comes between");
     let afresh = evaluate(&fitted.model, &test, Threads::one()).unwrap();
     assert!(
         afresh.scores.rows == 39 - afresh.warm_up.unwrap() && afresh.scores.get("rmse") < Some(0.1)

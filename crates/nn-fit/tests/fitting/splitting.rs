@@ -125,3 +125,48 @@ fn a_goal_is_in_the_targets_own_units() {
             && (1.9..=2.0).contains(&report.train.get("rmse").unwrap())
     );
 }
+
+#[test]
+fn few_cases_with_varying_targets_are_no_copies() {
+    // New rows are of the same 30 shops, so holding whole shops out would measure nothing.
+    let shops = |rows| {
+        generated("shop,sales,busy", rows, |row, random| {
+            let sales = (row % 30) as f64 + random.normal();
+            format!("s{},{sales},{}", row % 30, sales > 15.0)
+        })
+    };
+    let fitted = quick("sales").ignore(["busy"]).fit(&shops(900)).unwrap();
+    assert!(
+        figure(fitted.report.validation.as_ref(), "r2") > 0.95
+            && fitted.model.encoding().width() == 30
+    );
+    assert!(
+        figure(
+            quick("busy").ignore(["sales"]).fit(&shops(900)).unwrap().report.validation.as_ref(),
+            "accuracy"
+        ) > 0.9
+    );
+    let lookup = generated("shop,rent", 300, |row, _| format!("s{},{}.5", row % 30, row % 30));
+    assert_eq!(quick("rent").fit(&lookup).unwrap().report.train.rows, 300);
+}
+
+#[test]
+fn a_resumed_model_keeps_its_settings_and_trusts_only_rows_that_it_cannot_have_seen() {
+    let (table, other) = (plane(200, 1.0), plane(201, 1.0));
+    let first = Mlp::new("y")
+        .rule(MlpRule::Bp)
+        .rate(0.003)
+        .momentum(0.5)
+        .epochs(3)
+        .fit(&table)
+        .unwrap()
+        .model;
+    let again = Mlp::default().resume(&first).epochs(3);
+    let same_rows = again.fit(&table).unwrap();
+    assert_eq!(same_rows.model.training().settings, first.training().settings);
+    assert!(
+        same_rows.report.notes.contains(&Note::MayHaveSeenRows)
+            && same_rows.model.predictor().interval(0.9).is_err()
+    );
+    assert!(again.validation(&other).fit(&table).unwrap().model.predictor().interval(0.9).is_ok());
+}

@@ -1,5 +1,6 @@
 //! Conformal prediction intervals. Of n held-out errors, the ⌈(n + 1)·level⌉-th smallest is a
-//! half-width that covers a new row with at least that probability, whatever the model and the noise.
+//! half-width that covers a new row with at least that probability, whatever the noise. That is exact
+//! for the network that made the errors; a model that is refitted on more rows tends to exceed it.
 
 use crate::Error;
 

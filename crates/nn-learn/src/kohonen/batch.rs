@@ -129,8 +129,8 @@ impl BatchSums {
         let cost = sums.shape().size() + 16 * winners.len();
         threads.share(smooth.view_mut(), lattice.units(), cost, |units, mut smooth| {
             let mut strengths = Matrix::default();
-            for first in units.clone().step_by(BLOCK) {
-                let count = BLOCK.min(units.end - first);
+            for block in nn_math::blocks(units.clone(), BLOCK) {
+                let (first, count) = (block.start, block.len());
                 let mut block = strengths.reshape(count, winners.len(), Order::RowMajor);
                 let stride = block.shape().stride();
                 for (line, unit) in block.values().chunks_exact_mut(stride).zip(first..) {

@@ -2,7 +2,8 @@
 
 use alloc::vec::Vec;
 
-/// A way to measure a network's error on some data.
+/// A way to measure a network's error on some data. Only the loss counts rows by their weights.
+/// Rules without targets have no other measure than their loss.
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]

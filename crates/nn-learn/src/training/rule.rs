@@ -96,6 +96,12 @@ pub trait Rule<T: Real>: Clone + Sync {
     #[doc(hidden)]
     fn check(&self, network: &Self::Network, data: &Self::Data<'_>) -> Result<(), Error>;
 
+    /// The checks that read all the data, and so are made once for it.
+    #[doc(hidden)]
+    fn check_values(&self, _: &Self::Network, _: &Self::Data<'_>) -> Result<(), Error> {
+        Ok(())
+    }
+
     #[doc(hidden)]
     fn begin(
         &self,

@@ -61,6 +61,8 @@ struct Progress<T: Real> {
     first_error: Option<f64>,
     /// The weights of the kept epoch, or the first ones.
     kept: Parameters<T>,
+    /// The weights to go back to: the last ones while a paused run shows its best, or those before an update.
+    spare: Parameters<T>,
     history: History,
 }
 
@@ -71,6 +73,7 @@ impl<T: Real, R: Rule<T>> Run<T, R> {
         data: &R::Data<'_>,
     ) -> Result<Self, Error> {
         trainer.check(network, data)?;
+        trainer.rule.check_values(network, data)?;
         nn_core::Error::check_finite("a weight", network.parameters().padded())?;
         let state = trainer.rule.begin(network, data, &mut Random::new(trainer.seed))?;
         let curve = Vec::with_capacity(trainer.epochs.min(trainer.curve_points).min(4096) + 1);
@@ -81,6 +84,7 @@ impl<T: Real, R: Rule<T>> Run<T, R> {
             this_epoch: Outcome::default(),
             first_error: None,
             kept: network.parameters().clone(),
+            spare: Parameters::default(),
             history: History { curve, ..History::default() },
         };
         Ok(Self { trainer, state, progress, scratch: R::Scratch::default(), stream: Vec::new() })
@@ -129,14 +133,19 @@ impl<T: Real, R: Rule<T>> Run<T, R> {
         }
     }
 
-    /// Makes one update on new data, as from a stream, and returns its error before the update.
-    /// It counts toward no epoch. If it fails, the network is unchanged.
+    /// Makes one update on new data, as from a stream, at the rate that the schedule has reached.
+    /// It counts toward no epoch. If it fails, the network is unchanged. Returns the batch's error
+    /// as a learning curve would have it; 0 for the Hebbian rules, which measure none.
     pub fn update(&mut self, network: &mut R::Network, batch: &R::Data<'_>) -> Result<f64, Error> {
         self.check(network, batch)?;
+        self.trainer.rule.check_values(network, batch)?;
         let (Self { trainer, state, progress, scratch, stream }, items) = (self, R::items(batch));
         stream.extend(stream.len() as u32..items as u32);
-        progress.keep(network);
-        let (elapsed, draws) = (progress.history.epochs() as f64, (trainer.seed, progress.updates));
+        progress.set_aside(network);
+        let (elapsed, draws) = (
+            progress.history.epochs().min(trainer.epochs - 1) as f64,
+            (trainer.seed, progress.updates),
+        );
         progress.updates = progress.updates.wrapping_add(1);
         let step = Step {
             items: &stream[..items],
@@ -147,9 +156,13 @@ impl<T: Real, R: Rule<T>> Run<T, R> {
         };
         let error = trainer.rule.step(network, batch, state, scratch, step).mean();
         if !error.is_finite() || !vector::all_finite(network.parameters().padded()) {
-            progress.restore(network);
+            progress.take_back(network);
             *state = trainer.rule.begin(network, batch, &mut Random::new(trainer.seed))?;
             return Err(trainer.rule.diverged(progress.history.epochs() + 1));
+        }
+        if progress.history.stop.is_some() {
+            // A paused run goes on from here.
+            progress.set_aside(network);
         }
         Ok(error)
     }
@@ -178,7 +191,11 @@ impl<T: Real, R: Rule<T>> Run<T, R> {
             return Err(Error::OtherRun);
         }
         match self.progress.history.stop {
-            None | Some(Stop::Callback | Stop::Interrupted) => self.progress.history.stop = None,
+            None => {}
+            Some(Stop::Callback | Stop::Interrupted) => {
+                self.progress.take_back(network);
+                self.progress.history.stop = None;
+            }
             ended => return Ok(ended),
         }
 
@@ -229,9 +246,11 @@ impl<T: Real, R: Rule<T>> Run<T, R> {
         };
         if let Some(stop) = stop {
             let progress = &mut self.progress;
-            let has_best =
-                (R::POCKET || watch.validation.is_some()) && progress.history.kept.is_some();
-            if has_best || !vector::all_finite(network.parameters().padded()) {
+            if !vector::all_finite(network.parameters().padded()) {
+                progress.restore(network);
+            }
+            progress.set_aside(network);
+            if (R::POCKET || watch.validation.is_some()) && progress.history.kept.is_some() {
                 progress.restore(network);
             }
             progress.history.stop = Some(stop);
@@ -302,6 +321,19 @@ impl<T: Real, R: Rule<T>> Run<T, R> {
 impl<T: Real> Progress<T> {
     fn keep(&mut self, network: &impl Network<T>) {
         self.kept.padded_mut().copy_from_slice(network.parameters().padded());
+    }
+
+    fn set_aside(&mut self, network: &impl Network<T>) {
+        if !self.spare.is_like(&self.kept) {
+            self.spare = self.kept.zeros_like();
+        }
+        self.spare.padded_mut().copy_from_slice(network.parameters().padded());
+    }
+
+    fn take_back(&self, network: &mut impl Network<T>) {
+        if self.spare.is_like(&self.kept) {
+            network.parameters_mut().padded_mut().copy_from_slice(self.spare.padded());
+        }
     }
 
     fn restore(&self, network: &mut impl Network<T>) {

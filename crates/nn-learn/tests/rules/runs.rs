@@ -46,6 +46,7 @@ fn for_every_rule(check: impl Check) {
         (classes(203, 300, 7, 0), classes(5000, 21, 3, 0), classes(900, 9, 2, 0));
     let net = |sizes: &[usize]| network(sizes, Activation::Tanh, Activation::Softmax, 0);
     check.run(Backprop::adam().batch(67), net(&[300, 131, 260, 7]), &wide, false);
+    check.run(Backprop::adam().batch(64), net(&[300, 145, 128, 7]), &wide, false);
     check.run(Backprop::adam().batch(30), net(&[300, 131, 7]), &wide, false);
     check.run(Backprop::new().batch(100), net(&[300, 131, 7]), &wide, false);
     check.run(Backprop::new(), net(&[9, 8, 2]), &few, false);
@@ -101,6 +102,43 @@ fn any_number_of_threads_gives_the_same_bits() {
         }
     }
     for_every_rule(SameBits);
+}
+
+#[test]
+#[cfg(feature = "parallel")]
+fn a_map_whose_last_block_is_one_unit_does_not_depend_on_threads() {
+    let samples = noise::<f64>(3000, 20, 0);
+    let [one, two] = [1, 2].map(|count| {
+        let mut map =
+            Som::from_pca(Lattice::new(19, 19, Cells::Hexagonal).unwrap(), &samples).unwrap();
+        Kohonen::batch()
+            .epochs(2)
+            .train_with(&mut map, &samples, Watch::new().threads(&Threads::new(count)))
+            .unwrap();
+        map
+    });
+    assert!(one == two);
+}
+
+#[test]
+fn a_run_that_ends_on_its_best_weights_resumes_from_its_last() {
+    let [training, validation] = [0, 2]
+        .map(|seed| Examples::<f64>::new(noise(30, 5, seed), noise(30, 1, seed + 1)).unwrap());
+    let (trainer, start) = (
+        Backprop::adam().rate(0.05).epochs(40).patience(40),
+        network(&[5, 30, 1], Activation::Tanh, Activation::LINEAR, 0),
+    );
+    let unbroken = trainer
+        .train_with(&mut start.clone(), &training, Watch::new().validation(&validation))
+        .unwrap();
+    let (mut net, mut run) = (start.clone(), trainer.start(&start, &training).unwrap());
+    while run.finish(
+        &mut net,
+        &training,
+        Watch::new().validation(&validation).on_epoch(&mut |_, _| ControlFlow::Break(())),
+    ) == Ok(Stop::Callback)
+    {}
+    assert!(unbroken.kept.unwrap().number < 30 && *run.history() == unbroken);
 }
 
 #[test]
