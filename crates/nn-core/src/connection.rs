@@ -72,6 +72,7 @@ impl Connection {
 
     /// `net ← inputs·W + b`.
     #[inline]
+    #[doc(hidden)]
     pub fn net_inputs<T: Real>(
         &self,
         net: ViewMut<'_, T>,
@@ -83,6 +84,7 @@ impl Connection {
 
     /// b, as what a product starts from.
     #[inline(always)]
+    #[doc(hidden)]
     pub fn start<'p, T: Real>(&self, parameters: &'p Parameters<T>) -> Start<'p, T> {
         self.biases.map_or(Start::Zero, |biases| Start::Row(parameters.view(biases).values()))
     }

@@ -78,6 +78,7 @@ impl<T: Real> Context<T> {
 
     /// For rules: the rows of context that [`Elman::unroll`] began with, then those of each step;
     /// and the outputs.
+    #[doc(hidden)]
     pub fn unrolled(&self) -> (View<'_, T>, View<'_, T>) {
         (self.hidden.view(), self.outputs.view())
     }
@@ -185,6 +186,7 @@ impl<T: Real> Elman<T> {
     }
 
     /// Where a matrix is in the [`Parameters`].
+    #[doc(hidden)]
     pub fn block(&self, which: ElmanWeights) -> Block {
         [self.hidden.weights, self.context, self.output.weights][which as usize]
     }
@@ -238,6 +240,7 @@ impl<T: Real> Elman<T> {
 
     /// The pass that rules build on: `batch` sequences at once, whose rows in `inputs` take turns.
     /// Panics if the inputs or the context have another shape.
+    #[doc(hidden)]
     pub fn unroll<'c>(
         &self,
         inputs: View<'_, T>,

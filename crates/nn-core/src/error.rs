@@ -48,18 +48,21 @@ pub enum Error {
 impl Error {
     /// Fails with [`Error::Size`] unless the counts agree.
     #[inline]
+    #[doc(hidden)]
     pub fn check_size(what: &'static str, expected: usize, found: usize) -> Result<(), Self> {
         if expected == found { Ok(()) } else { Err(Self::Size { what, expected, found }) }
     }
 
     /// Fails with [`Error::Limit`] unless the count is from 1 to `limit`.
     #[inline]
+    #[doc(hidden)]
     pub fn check_limit(what: &'static str, limit: usize, found: usize) -> Result<(), Self> {
         if (1..=limit).contains(&found) { Ok(()) } else { Err(Self::Limit { what, limit, found }) }
     }
 
     /// Fails with [`Error::Value`] unless the number is finite and `in_range`.
     #[inline]
+    #[doc(hidden)]
     pub fn check_value(
         what: &'static str,
         expected: &'static str,
@@ -74,6 +77,7 @@ impl Error {
     }
 
     /// Fails with [`Error::Value`] on the first number that is NaN or infinite.
+    #[doc(hidden)]
     pub fn check_finite<T: nn_math::Real>(what: &'static str, values: &[T]) -> Result<(), Self> {
         if nn_math::vector::all_finite(values) {
             return Ok(());

@@ -92,6 +92,7 @@ impl History {
     }
 
     /// Adds an epoch, thinning the curve to about `most` points.
+    #[doc(hidden)]
     pub fn record(&mut self, epoch: Epoch, most: usize) {
         let spacing = |epochs: usize| epochs.div_ceil(most.max(1)).next_power_of_two();
         let (before, now) = (spacing(self.epochs()), spacing(epoch.number));

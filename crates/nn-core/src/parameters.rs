@@ -118,6 +118,7 @@ impl<T: Real> Parameters<T> {
 
     /// Whether the other has the same layout.
     #[inline]
+    #[doc(hidden)]
     pub fn is_like(&self, other: &Self) -> bool {
         self.blocks == other.blocks
     }
@@ -187,6 +188,7 @@ impl<T: Real> Parameters<T> {
 
     /// Where the weights end and the biases begin in [`padded`](Self::padded).
     #[inline]
+    #[doc(hidden)]
     pub fn first_bias(&self) -> usize {
         self.first_bias
     }

@@ -114,8 +114,8 @@ impl Selection {
         let ignored =
             find_all(table, &options.ignore)?.into_iter().map(|index| (index, Role::Ignored));
         for (index, role) in taken.iter().copied().chain(ignored) {
-            if roles[index].replace(role).is_some() {
-                return Err(Error::column(&columns[index], "is given two roles"));
+            if let Some(first) = roles[index].replace(role) {
+                return Err(two_roles(&columns[index], first, role));
             }
         }
         let (named, categorical) =
@@ -134,7 +134,7 @@ impl Selection {
                 }
                 // A series' targets are its inputs too, which its family sees to.
                 Some(Role::Target) if appetite == Appetite::Series => {}
-                Some(_) => return Err(Error::column(&columns[index], "is given two roles")),
+                Some(first) => return Err(two_roles(&columns[index], first, "input")),
             }
         }
         let guess = |index: usize| match categorical.contains(&index) {
@@ -232,6 +232,10 @@ impl Selection {
         }));
         notes
     }
+}
+
+fn two_roles(column: &Column, first: Role, second: impl ToString) -> Error {
+    Error::TwoRoles { column: column.name().to_owned(), first, second: second.to_string() }
 }
 
 /// The note on spellings that were taken as one label.

@@ -19,6 +19,8 @@ pub enum Error {
     NoTarget { columns: String },
     #[error("column \"{}\" {problem}", printable(column))]
     Column { column: String, problem: &'static str },
+    #[error("column \"{}\" is given two roles: {first} and {second}", printable(column))]
+    TwoRoles { column: String, first: crate::Role, second: String },
     #[error("no column is left as an input ({reasons}); name the inputs with --inputs")]
     NoInputs { reasons: String },
     #[error("{purpose} needs at least {needed} {what}, but there are {found}")]
@@ -52,6 +54,7 @@ impl Error {
             Self::Setting(_)
                 | Self::NotApplicable { .. }
                 | Self::NoTarget { .. }
+                | Self::TwoRoles { .. }
                 | Self::OtherFamily { .. }
                 | Self::Learn(Threshold | NotProbabilities(_) | GrowingTorus)
                 | Self::Io(nn_io::Error::NotApplicable { .. })

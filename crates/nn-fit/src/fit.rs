@@ -10,8 +10,9 @@ use crate::{
     columns::{Appetite, Selection},
     diagnose,
     evaluate::score,
-    job::{Draw, Job, Settings, all_rows},
+    job::{Draw, Job, all_rows},
     options::Options,
+    settings::Settings,
     target::Target,
 };
 
@@ -117,6 +118,9 @@ impl<F: Recipe> Fit<'_, F> {
             !is_supervised || F::FAMILY == Family::Elman || job.target.is_complete(row)
         });
         Error::at_least(1, rows.len(), "row", "training")?;
+        if options.scaling.is_none() && !matches!(F::FAMILY, Family::Elman | Family::Hopfield) {
+            notes.extend(crate::outliers::set_aside(&job, &mut rows)?);
+        }
         if let Some(folds) = options.folds {
             Error::at_least(
                 folds,

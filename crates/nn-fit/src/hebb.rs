@@ -8,10 +8,11 @@ use crate::{
     columns::Appetite,
     error::{check, check_count},
     fit::Outcome,
-    job::{Draw, Job, Settings},
+    job::{Draw, Job},
     names::{self, HEBB_RULES},
     options::Options,
     perceptron::initial_layer,
+    settings::Settings,
     trace::Lesson,
 };
 

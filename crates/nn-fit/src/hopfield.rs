@@ -8,9 +8,10 @@ use crate::{
     Error, Fit, Note, Recipe, Role,
     columns::Appetite,
     fit::Outcome,
-    job::{Job, Settings},
+    job::Job,
     names::{self, HOPFIELD_RULES},
     options::Options,
+    settings::Settings,
 };
 
 /// Stores each row as a pattern. All cells take the same two values, such as −1 and 1 or 0 and 1,

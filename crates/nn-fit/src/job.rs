@@ -1,20 +1,15 @@
-//! What every family's training shares: the table, its columns, the encoding, and the watch on a run.
+//! What every family's training shares: the table, its columns and the encoding.
 
-use std::{
-    ops::ControlFlow,
-    sync::{
-        OnceLock,
-        atomic::{AtomicUsize, Ordering::Relaxed},
-    },
-};
+use std::sync::{OnceLock, atomic::Ordering::Relaxed};
 
-use nn_core::{Activation, Epoch, History, Random, Real, Samples, Threads, metrics::Summary};
+use nn_core::{Activation, History, Random, Real, Samples, Threads, metrics::Summary};
 use nn_io::{Coding, Encoding, Input, Scaling, Source, Table, Targets, summarize};
-use nn_learn::{Examples, Goal, Measure, Rule, Trainer, Watch};
+use nn_learn::{Examples, Goal, Measure, Rule, Trainer};
 
 use crate::{
     Error, Role, Validation,
     columns::Selection,
+    meter::EpochCount,
     options::Options,
     split::{Bundles, Split},
     target::Target,
@@ -25,18 +20,6 @@ const USUAL_SHARE: f64 = 0.2;
 /// No more rows than this are needed to tell when to stop.
 const ENOUGH_HELD_OUT: f64 = 5000.0;
 
-/// How far training has come. The plan grows if one stage leads to another.
-#[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
-pub struct Progress {
-    /// The epochs done, over all the networks that are trained.
-    pub done: usize,
-    /// The epochs planned.
-    pub planned: usize,
-    /// The epoch that has just ended.
-    pub epoch: Epoch,
-}
-
 /// A table with the roles of its columns decided.
 pub struct Job<'a> {
     pub(crate) table: &'a Table,
@@ -45,8 +28,7 @@ pub struct Job<'a> {
     pub(crate) selection: Selection,
     pub(crate) target: Target,
     bundles: OnceLock<Bundles>,
-    done: AtomicUsize,
-    planned: AtomicUsize,
+    pub(crate) epochs: EpochCount,
 }
 
 /// The seeds of the draws that must not be related.
@@ -73,8 +55,7 @@ impl<'a> Job<'a> {
             selection,
             target,
             bundles: OnceLock::new(),
-            done: 0.into(),
-            planned: 0.into(),
+            epochs: EpochCount::default(),
         }
     }
 
@@ -253,24 +234,6 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// Announces epochs that are about to be run.
-    pub(crate) fn plan(&self, epochs: usize) {
-        self.planned.fetch_add(epochs, Relaxed);
-    }
-
-    /// The meter for a run of at most this many of the epochs that were planned.
-    pub(crate) fn meter<N>(
-        &self,
-        epochs: usize,
-    ) -> Meter<'_, impl FnMut(&N, &Epoch) -> ControlFlow<()>> {
-        let mut share = Share { job: self, left: epochs };
-        let report = move |_: &N, &epoch: &Epoch| {
-            share.report(epoch);
-            ControlFlow::Continue(())
-        };
-        Meter { job: self, report }
-    }
-
     /// Plans a run of `epochs`, and trains it on all the threads.
     pub(crate) fn train<'d, T: Real, R: Rule<T>>(
         &self,
@@ -289,47 +252,6 @@ impl<'a> Job<'a> {
     }
 }
 
-/// A run's part of the planned epochs. What it does not use counts as done when it ends.
-struct Share<'j> {
-    job: &'j Job<'j>,
-    left: usize,
-}
-
-impl Share<'_> {
-    fn report(&mut self, epoch: Epoch) {
-        if let Some(progress) = self.job.options.progress.filter(|_| self.left > 0) {
-            self.left -= 1;
-            progress(Progress {
-                done: self.job.done.fetch_add(1, Relaxed) + 1,
-                planned: self.job.planned.load(Relaxed),
-                epoch,
-            });
-        }
-    }
-}
-
-impl Drop for Share<'_> {
-    fn drop(&mut self) {
-        self.job.done.fetch_add(self.left, Relaxed);
-    }
-}
-
-/// Reports one run's progress.
-pub(crate) struct Meter<'j, F> {
-    job: &'j Job<'j>,
-    report: F,
-}
-
-impl<F> Meter<'_, F> {
-    /// A watch that can be cancelled, and that reports to this meter.
-    pub(crate) fn watch<'w, N, D>(&'w mut self, threads: &'w Threads) -> Watch<'w, N, D>
-    where
-        F: FnMut(&N, &Epoch) -> ControlFlow<()>,
-    {
-        Watch::new().threads(threads).cancel(self.job.options.cancel).on_epoch(&mut self.report)
-    }
-}
-
 impl std::fmt::Debug for Job<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Job").finish_non_exhaustive()
@@ -338,28 +260,4 @@ impl std::fmt::Debug for Job<'_> {
 
 pub(crate) fn all_rows(table: &Table) -> Vec<u32> {
     (0..table.rows() as u32).collect()
-}
-
-/// A rule's settings, as a model keeps them.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Settings(pub Vec<(String, String)>);
-
-impl Settings {
-    pub fn rule(name: &str) -> Self {
-        Self::default().with("rule", name)
-    }
-
-    pub fn with(self, name: &str, value: impl ToString) -> Self {
-        self.with_some(name, Some(value))
-    }
-
-    pub fn with_some(mut self, name: &str, value: Option<impl ToString>) -> Self {
-        self.0.extend(value.map(|value| (name.to_owned(), value.to_string())));
-        self
-    }
-}
-
-/// A setting that was worked out, to two digits, so that it can be typed again.
-pub(crate) fn rounded(value: f64) -> f64 {
-    format!("{value:.1e}").parse().unwrap_or(value)
 }

@@ -16,6 +16,10 @@ pub enum Note {
     LeftOut { columns: Vec<String>, role: Role },
     Merged { column: String, spellings: Vec<(String, String)> },
     WithoutTarget { rows: usize },
+    Outliers { column: String, rows: usize, line: usize, value: String },
+    NumbersAsClasses { column: String },
+    DoesNotFollow { column: String },
+    TooShortForNetwork,
     UnknownClasses { rows: usize },
     RareClasses { labels: Vec<String> },
     TooFewToSplit { distinct: usize },
@@ -51,6 +55,14 @@ impl fmt::Display for Note {
                 write!(f, "column {}: took {}", quoted(column), list(pairs))
             }
             Self::WithoutTarget { rows: count } => write!(f, "{} no target, and took no part in any loss or score", rows(count)),
+            Self::Outliers { column, rows: count, line, value } => write!(
+                f,
+                "column {}: {} a value far from all the others, first {} on line {line}, and took no part in training or its scores; --missing makes it a gap, and any --scale keeps it",
+                quoted(column), rows(count), printable(value)
+            ),
+            Self::NumbersAsClasses { column } => write!(f, "the few whole numbers in column {} were taken as symbols; if they are counts, use --task regress", quoted(column)),
+            Self::DoesNotFollow { column } => write!(f, "the times in column {} of the validation or test table do not come after the training rows, so its score is not that of a forecast", quoted(column)),
+            Self::TooShortForNetwork => f.write_str("the series is too short to judge a network by, so the model is the linear path alone; --validation 0 trains one anyway"),
             Self::UnknownClasses { rows: count } => write!(f, "{} a class that training never saw, which counts as wrong", rows(count)),
             Self::RareClasses { labels } => write!(f, "one row is too few to learn and to test a class: {}", names(labels)),
             Self::TooFewToSplit { distinct } => {
@@ -68,7 +80,7 @@ impl fmt::Display for Note {
             Self::Binarized { threshold } => write!(f, "the images have shades of grey; those above {threshold} count as on"),
             Self::MayHaveSeenRows => f.write_str("the model to go on from may have learned the validation rows, so their score may flatter it, and it gives no intervals; --validation FILE avoids that"),
             Self::TestFailed { cause } => write!(f, "the test table could not be scored: {cause}"),
-            Self::Overfitting => f.write_str("overfitting: it does far better on its training rows than on others; more rows, fewer hidden units or more --decay may help"),
+            Self::Overfitting => f.write_str("overfitting: it does far better on its training rows than on others; more rows or a smaller network may help"),
             Self::NoBetterThanBaseline => f.write_str("the model is no better than the baseline: these inputs may not tell the target, or it needs more training"),
             Self::OutsideOutputRange { target, low, high } => {
                 write!(f, "target {} has values outside {low} to {high}, which the output activation cannot reach", quoted(target))

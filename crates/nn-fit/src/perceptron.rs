@@ -5,15 +5,8 @@ use nn_io::{Family, Scaling, Trained};
 use nn_learn::{Delta, Schedule};
 
 use crate::{
-    Error, Fit, Note, Recipe,
-    error::refuse,
-    evaluate::score,
-    fit::Outcome,
-    job::{Job, Settings},
-    options::Options,
-    split::Split,
-    target::few_values,
-    trace::Lesson,
+    Error, Fit, Note, Recipe, error::refuse, evaluate::score, fit::Outcome, job::Job,
+    options::Options, settings::Settings, split::Split, target::few_values, trace::Lesson,
 };
 
 /// Fits a perceptron, or an Adaline. Unless `validation` or `patience` is set, a first run on four

@@ -9,9 +9,10 @@ use crate::{
     columns::Appetite,
     error::{check, check_count, refuse},
     fit::Outcome,
-    job::{Draw, Job, Settings, rounded},
+    job::{Draw, Job},
     names::{self, NEIGHBORHOODS, SOM_RULES},
     options::Options,
+    settings::{Settings, rounded},
 };
 
 /// Kohonen's two rules; see [`Kohonen`].
@@ -166,6 +167,9 @@ impl Recipe for SomSettings {
         check("the learning rate", "above 0, and at most 1", options.rate, |rate| rate <= 1.0)?;
         [self.radius, self.final_radius].into_iter().try_for_each(|radius| {
             check("the radius", "positive and finite", radius, |radius| radius > 0.0)
+        })?;
+        check("the final radius", "at most the first", self.final_radius, |last| {
+            self.radius.is_none_or(|first| last <= first)
         })?;
         let units = self
             .grid

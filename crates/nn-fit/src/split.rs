@@ -33,6 +33,8 @@ pub(crate) struct Bundles {
     pub distinct: usize,
     /// Whether the rows are too few to split, or a whole truth or lookup table, which leaves nothing to generalise to.
     pub too_few: bool,
+    /// Whether they are such a table.
+    pub is_lookup: bool,
 }
 
 impl Bundles {
@@ -90,7 +92,7 @@ impl Bundles {
         for row in 0..table.rows() {
             leaders[row] = leader(&mut leaders, row as u32);
         }
-        Self { leaders, distinct, too_few: distinct < FEWEST_TO_SPLIT || is_lookup }
+        Self { leaders, distinct, too_few: distinct < FEWEST_TO_SPLIT || is_lookup, is_lookup }
     }
 
     /// The bundles among these rows: shuffled, then sorted by class.

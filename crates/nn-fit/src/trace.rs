@@ -178,7 +178,7 @@ impl Traced {
         encoding: nn_io::Encoding,
         network: nn_io::Trained<T>,
         rows: &[u32],
-        settings: crate::job::Settings,
+        settings: crate::settings::Settings,
     ) -> Result<crate::fit::Outcome, Error> {
         let outcome = crate::fit::Outcome::new(encoding, network, rows, settings, self.history)?;
         Ok(crate::fit::Outcome { trace: self.trace, notes: Vec::from_iter(self.note), ..outcome })

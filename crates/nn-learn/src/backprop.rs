@@ -43,12 +43,12 @@ const CACHED_BYTES: usize = 24 * 1024;
 /// assert!(net.predict(&[0.0, 1.0])?[0] > 0.9);
 /// # Ok::<(), nn_learn::Error>(())
 /// ```
-pub type Backprop = Trainer<BackpropRule>;
+pub type Backprop = Trainer<BackpropSettings>;
 
 /// The settings of [`Backprop`].
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct BackpropRule {
+pub struct BackpropSettings {
     descent: Descent,
     batch: usize,
     loss: Option<Loss>,
@@ -58,7 +58,7 @@ impl Backprop {
     /// The textbook rule.
     pub fn new() -> Self {
         Self::of(
-            BackpropRule { descent: Descent::new(Optimizer::PLAIN), batch: 1, loss: None },
+            BackpropSettings { descent: Descent::new(Optimizer::PLAIN), batch: 1, loss: None },
             1000,
         )
     }
@@ -110,14 +110,14 @@ impl Default for Backprop {
     }
 }
 
-impl BackpropRule {
+impl BackpropSettings {
     #[inline]
     fn loss<T: Real>(&self, network: &Feedforward<T>) -> Loss {
         Loss::or_usual(self.loss, network.output_layer().activation)
     }
 }
 
-impl<T: Real> Rule<T> for BackpropRule {
+impl<T: Real> Rule<T> for BackpropSettings {
     type Network = Feedforward<T>;
     type Data<'a> = Examples<'a, T>;
     type State = Moments<T>;

@@ -42,12 +42,12 @@ use crate::{
 /// assert!(Bptt::new().rate(0.01).train(&mut net, &echo)?.error() < 0.01);
 /// # Ok::<(), nn_learn::Error>(())
 /// ```
-pub type Bptt = Trainer<BpttRule>;
+pub type Bptt = Trainer<BpttSettings>;
 
 /// The settings of [`Bptt`].
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct BpttRule {
+pub struct BpttSettings {
     descent: Descent,
     window: usize,
     batch: usize,
@@ -59,7 +59,7 @@ impl Bptt {
     /// Adam on windows of batches of sequences, with clipping.
     pub fn new() -> Self {
         Self::of(
-            BpttRule {
+            BpttSettings {
                 descent: Descent::new(Optimizer::ADAM),
                 window: 64,
                 batch: 32,
@@ -137,7 +137,7 @@ impl Default for Bptt {
     }
 }
 
-impl BpttRule {
+impl BpttSettings {
     fn loss<T: Real>(&self, network: &Elman<T>) -> Loss {
         Loss::or_usual(self.loss, network.output_layer().activation)
     }
@@ -278,7 +278,7 @@ impl<T: Real> Window<T> {
     }
 }
 
-impl<T: Real> Rule<T> for BpttRule {
+impl<T: Real> Rule<T> for BpttSettings {
     type Network = Elman<T>;
     type Data<'a> = Sequences<'a, T>;
     type State = Moments<T>;

@@ -37,12 +37,12 @@ use crate::{
 /// assert_eq!(perceptron.predict(&[1.0, 1.0])?, [1.0]);
 /// # Ok::<(), nn_learn::Error>(())
 /// ```
-pub type Delta = Trainer<DeltaRule>;
+pub type Delta = Trainer<DeltaSettings>;
 
 /// The settings of [`Delta`].
 #[derive(Debug, Clone, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct DeltaRule {
+pub struct DeltaSettings {
     rate: Option<f64>,
     derivative: bool,
     winner_takes_all: bool,
@@ -52,7 +52,7 @@ pub struct DeltaRule {
 impl Delta {
     /// The textbook rule.
     pub fn new() -> Self {
-        Self::of(DeltaRule::default(), 1000).goal(0.0)
+        Self::of(DeltaSettings::default(), 1000).goal(0.0)
     }
 
     /// The learning rate α.
@@ -97,7 +97,7 @@ impl Default for Delta {
     }
 }
 
-impl<T: Real> Rule<T> for DeltaRule {
+impl<T: Real> Rule<T> for DeltaSettings {
     type Network = Layer<T>;
     type Data<'a> = Examples<'a, T>;
     /// The rate.

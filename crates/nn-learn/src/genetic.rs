@@ -68,12 +68,12 @@ impl<T: Real> fmt::Debug for Fitness<'_, T> {
 /// assert!(closeness(&net) >= -0.01);
 /// # Ok::<(), nn_learn::Error>(())
 /// ```
-pub type Genetic = Trainer<GeneticRule>;
+pub type Genetic = Trainer<GeneticSettings>;
 
 /// The settings of [`Genetic`].
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct GeneticRule {
+pub struct GeneticSettings {
     population: usize,
     elite: usize,
     tournament: usize,
@@ -85,7 +85,7 @@ impl Genetic {
     /// The usual settings.
     pub fn new() -> Self {
         Self::of(
-            GeneticRule {
+            GeneticSettings {
                 population: 100,
                 elite: 2,
                 tournament: 3,
@@ -149,7 +149,7 @@ pub struct Nursery<T: Real> {
     error: f64,
 }
 
-impl GeneticRule {
+impl GeneticSettings {
     /// The population is sorted, so the fittest of a tournament has the lowest index.
     fn breed<T: Real>(
         &self,
@@ -176,7 +176,7 @@ impl GeneticRule {
     }
 }
 
-impl<T: Real> Rule<T> for GeneticRule {
+impl<T: Real> Rule<T> for GeneticSettings {
     type Network = Feedforward<T>;
     type Data<'a> = Fitness<'a, T>;
     /// The fittest first.

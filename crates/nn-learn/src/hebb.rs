@@ -35,12 +35,12 @@ use crate::{
 /// assert!(neuron.weights().iter().eq(&[2.0, -3.0, 1.5, 0.5]));
 /// # Ok::<(), nn_learn::Error>(())
 /// ```
-pub type Hebb = Trainer<HebbRule>;
+pub type Hebb = Trainer<HebbSettings>;
 
 /// The settings of [`Hebb`].
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct HebbRule {
+pub struct HebbSettings {
     form: Form,
     rate: Option<f64>,
     decay: f64,
@@ -59,7 +59,7 @@ impl Hebb {
     /// Hebb's own rule, whose weights grow without bound.
     pub fn new() -> Self {
         Self::of(
-            HebbRule {
+            HebbSettings {
                 form: Form::Plain,
                 rate: Some(0.1),
                 decay: 0.0,
@@ -73,7 +73,7 @@ impl Hebb {
     /// Oja's rule, which keeps the weights at length 1.
     pub fn oja() -> Self {
         Self::of(
-            HebbRule { form: Form::Oja, rate: None, decay: 0.0, schedule: Schedule::Cosine },
+            HebbSettings { form: Form::Oja, rate: None, decay: 0.0, schedule: Schedule::Cosine },
             100,
         )
     }
@@ -121,7 +121,7 @@ pub struct Scratch<T: Real> {
     forgotten: Matrix<T>,
 }
 
-impl<T: Real> Rule<T> for HebbRule {
+impl<T: Real> Rule<T> for HebbSettings {
     type Network = Layer<T>;
     type Data<'a> = Samples<'a, T>;
     /// The rate.

@@ -45,12 +45,12 @@ pub const MAX_SECOND_ORDER_WEIGHTS: usize = 4000;
 /// assert!(LevenbergMarquardt::new().train(&mut net, &sine)?.error() < 1e-6);
 /// # Ok::<(), nn_learn::Error>(())
 /// ```
-pub type LevenbergMarquardt = Trainer<LevenbergMarquardtRule>;
+pub type LevenbergMarquardt = Trainer<LevenbergMarquardtSettings>;
 
 /// The settings of [`LevenbergMarquardt`].
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct LevenbergMarquardtRule {
+pub struct LevenbergMarquardtSettings {
     decay: f64,
     bayesian: bool,
 }
@@ -58,7 +58,7 @@ pub struct LevenbergMarquardtRule {
 impl LevenbergMarquardt {
     /// The rule without regularisation.
     pub fn new() -> Self {
-        Self::of(LevenbergMarquardtRule { decay: 0.0, bayesian: false }, 200)
+        Self::of(LevenbergMarquardtSettings { decay: 0.0, bayesian: false }, 200)
     }
 
     /// With Bayesian regularisation, which guards against overfitting without validation data.
@@ -78,7 +78,7 @@ impl Default for LevenbergMarquardt {
     }
 }
 
-impl<T: Real> Run<T, LevenbergMarquardtRule> {
+impl<T: Real> Run<T, LevenbergMarquardtSettings> {
     /// Under Bayesian regularisation, γ: how many of the weights the data determines.
     pub fn effective_parameters(&self) -> Option<f64> {
         self.state.effective
@@ -125,7 +125,7 @@ impl Damping {
     }
 }
 
-impl<T: Real> Rule<T> for LevenbergMarquardtRule {
+impl<T: Real> Rule<T> for LevenbergMarquardtSettings {
     type Network = Feedforward<T>;
     type Data<'a> = Examples<'a, T>;
     type State = Damping;

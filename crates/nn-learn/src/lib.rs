@@ -24,22 +24,22 @@ mod shards;
 mod storage;
 mod training;
 
-pub use backprop::{Backprop, BackpropRule};
-pub use bptt::{Bptt, BpttRule};
-pub use delta::{Delta, DeltaRule};
+pub use backprop::{Backprop, BackpropSettings};
+pub use bptt::{Bptt, BpttSettings};
+pub use delta::{Delta, DeltaSettings};
 pub use error::Error;
 pub use examples::Examples;
-pub use genetic::{Fitness, Genetic, GeneticRule};
-pub use hebb::{Hebb, HebbRule};
-pub use kohonen::{BatchSums, Kohonen, KohonenRule, Neighborhood, OnlineMap};
-pub use levenberg::{LevenbergMarquardt, LevenbergMarquardtRule, MAX_SECOND_ORDER_WEIGHTS};
+pub use genetic::{Fitness, Genetic, GeneticSettings};
+pub use hebb::{Hebb, HebbSettings};
+pub use kohonen::{BatchSums, Kohonen, KohonenSettings, Neighborhood, OnlineMap};
+pub use levenberg::{LevenbergMarquardt, LevenbergMarquardtSettings, MAX_SECOND_ORDER_WEIGHTS};
 pub use loss::Loss;
 pub use nn_core::{
     self as networks, Activation, Cells, Elman, Epoch, Feedforward, History, Hopfield, Lattice,
     Layer, Network, Random, Real, Samples, Som, Stop, Threads, nalgebra,
 };
 pub use optimizer::Optimizer;
-pub use rprop::{Rprop, RpropRule};
+pub use rprop::{Rprop, RpropSettings};
 pub use schedule::Schedule;
 pub use sequences::{Sequences, Span};
 pub use storage::Storage;

@@ -27,12 +27,12 @@ use crate::{
 /// | `loss` | cross-entropy for softmax, else squared error | What is lowered | |
 /// | `decay` | 0 | Adds λ·w to the gradient of each weight, but not of a bias | 0 or more |
 /// | `epochs` | 1,000 | | |
-pub type Rprop = Trainer<RpropRule>;
+pub type Rprop = Trainer<RpropSettings>;
 
 /// The settings of [`Rprop`].
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct RpropRule {
+pub struct RpropSettings {
     first_step: (f64, f64),
     loss: Option<Loss>,
     decay: f64,
@@ -41,7 +41,7 @@ pub struct RpropRule {
 impl Rprop {
     /// The rule with its authors' constants.
     pub fn new() -> Self {
-        Self::of(RpropRule { first_step: (0.005, 0.02), loss: None, decay: 0.0 }, 1000)
+        Self::of(RpropSettings { first_step: (0.005, 0.02), loss: None, decay: 0.0 }, 1000)
     }
 
     /// Draws each weight's first step between these.
@@ -66,7 +66,7 @@ impl Default for Rprop {
     }
 }
 
-impl RpropRule {
+impl RpropSettings {
     fn loss<T: Real>(&self, network: &Feedforward<T>) -> Loss {
         Loss::or_usual(self.loss, network.output_layer().activation)
     }
@@ -80,7 +80,7 @@ pub struct Steps<T: Real> {
     moves: Parameters<T>,
 }
 
-impl<T: Real> Rule<T> for RpropRule {
+impl<T: Real> Rule<T> for RpropSettings {
     type Network = Feedforward<T>;
     type Data<'a> = Examples<'a, T>;
     type State = Steps<T>;

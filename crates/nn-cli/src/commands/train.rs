@@ -156,6 +156,11 @@ fn train<F: Recipe>(
     let inputs = || others.into_iter().flatten().chain([&common.data]).map(PathBuf::as_path);
     let model_file =
         common.output.as_ref().map(|path| console::output(path, inputs())).transpose()?;
+    if common.json && textbook.trace.as_deref() == Some(Path::new("-")) {
+        return Err(Failure::Usage(
+            "--json and --trace - cannot both write to standard output".into(),
+        ));
+    }
     let trace_path = textbook.trace.as_deref().filter(|path| *path != Path::new("-"));
     if trace_path.is_some_and(|trace| {
         common

@@ -145,6 +145,7 @@ impl<T: Real> Feedforward<T> {
 
     /// How many rows to pass at once: few enough for a small network's outputs to stay in the
     /// first-level cache, and enough to repay reading a large one's weights.
+    #[doc(hidden)]
     pub fn block_rows(&self) -> usize {
         if self.parameters.padded().len() < 16_384 {
             96

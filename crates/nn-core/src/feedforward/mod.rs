@@ -77,6 +77,7 @@ impl<T: Real> Feedforward<T> {
 
     /// The layers beside their numbers, for a rule that reads the one while it changes the other.
     #[inline]
+    #[doc(hidden)]
     pub fn layers_and_parameters_mut(&mut self) -> (&[Connection], &mut Parameters<T>) {
         (&self.layers, &mut self.parameters)
     }

@@ -85,11 +85,13 @@ impl<T: Real> Hopfield<T> {
     }
 
     /// For rules: a line for each unit, with the weights that leave it.
+    #[doc(hidden)]
     pub fn outgoing(&self) -> View<'_, T> {
         self.parameters.view(self.parameters.blocks()[0])
     }
 
     /// [`outgoing`](Self::outgoing), to change.
+    #[doc(hidden)]
     pub fn outgoing_mut(&mut self) -> ViewMut<'_, T> {
         self.parameters.view_mut(self.parameters.blocks()[0])
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use nn_io::{ColumnKind, Model, Predictor, SequenceStarts, Table, Trained};
+use nn_io::{Column, ColumnKind, Model, Predictor, SequenceStarts, Table, Trained};
 
 use crate::{
     Error, Note,
@@ -108,7 +108,7 @@ impl Timeline {
         if column.kind() == ColumnKind::Date {
             return Some(column.times().unwrap_or_default());
         }
-        let times: Vec<f64> = (0..column.len()).map(|row| column.number(row)).collect();
+        let times = numbers(column);
         let steps: Vec<f64> = self.steps(&times).map(|(_, step)| step).collect();
         let usual = median(&steps)
             .filter(|&usual| usual != 0.0 && column.is_numeric() && steps.len() >= 4)?;
@@ -158,6 +158,19 @@ impl Timeline {
         median(&self.sequences.iter().map(|rows| rows.len() as f64).collect::<Vec<_>>())
             .unwrap_or(0.0) as usize
     }
+}
+
+/// Whether a table's times begin after those of `axis`, as far as they tell.
+pub(super) fn follows(axis: &Column, later: &Table) -> bool {
+    let times = |column: &Column| column.times().unwrap_or_else(|| numbers(column));
+    let Ok(index) = later.find_name(axis.name()) else { return true };
+    let last = times(axis).into_iter().rfind(|time| !time.is_nan());
+    let first = times(&later.columns()[index]).into_iter().find(|time| !time.is_nan());
+    first.zip(last).is_none_or(|(first, last)| first > last)
+}
+
+fn numbers(column: &Column) -> Vec<f64> {
+    (0..column.len()).map(|row| column.number(row)).collect()
 }
 
 fn median(values: &[f64]) -> Option<f64> {

@@ -6,14 +6,15 @@ use nn_core::{Activation, Elman, ElmanWeights, Forecaster, Network, Real, Sample
 use nn_io::{Coding, Encoding, Gap, Scaling, Series, Table, Trained, carry_forward};
 use nn_learn::{Bptt, Schedule, Sequences, Span};
 
-use super::{ElmanRule, ElmanSettings, Timeline, linear};
+use super::{ElmanRule, ElmanSettings, Timeline, linear, timeline::follows};
 use crate::{
     Error, Note, Role, Validation,
     error::check_count,
     evaluate::score,
     fit::Outcome,
-    job::{Draw, Job, Settings, all_rows},
+    job::{Draw, Job, all_rows},
     names::{self, ELMAN_RULES},
+    settings::Settings,
 };
 
 /// A series with fewer rows trains on all of them.
@@ -49,11 +50,32 @@ pub(super) fn train<T: Real>(settings: &ElmanSettings, job: &Job<'_>) -> Result<
     let sequence = steps.name(Role::Sequence);
     steps.timeline.extend(table, table.rows(), sequence.as_deref())?;
     let longest = steps.timeline.sequences.iter().map(Range::len).max().unwrap_or(0);
-    Error::at_least(horizon.saturating_add(2), longest, "rows in a sequence", "this horizon")?;
+    let what = if sequence.is_some() {
+        "adjacent rows of one sequence (sort the rows by sequence)"
+    } else {
+        "rows in a sequence"
+    };
+    Error::at_least(horizon.saturating_add(2), longest, what, "this horizon")?;
     let mut notes = Vec::new();
     for axis in (0..table.columns().len()).filter(|&index| job.selection.roles[index] == Role::Time)
     {
         notes.extend(steps.timeline.check_order(table, axis)?);
+        let validation = match options.validation {
+            Some(Validation::Table(other)) => Some(other),
+            _ => None,
+        };
+        let column = &table.columns()[axis];
+        if sequence.is_none()
+            && !validation.into_iter().chain(options.test).all(|later| follows(column, later))
+        {
+            notes.push(Note::DoesNotFollow { column: column.name().to_owned() });
+        }
+    }
+    let target = &table.columns()[job.target.columns[0]];
+    let is_guessed =
+        options.task.is_none() && options.categorical.is_empty() && options.from.is_none();
+    if is_guessed && target.is_numeric() && job.target.classes() > Some(2) {
+        notes.push(Note::NumbersAsClasses { column: target.name().to_owned() });
     }
 
     let mut cut = if rows.len() < FEWEST_TO_SPLIT + 5 * horizon {
@@ -78,6 +100,13 @@ pub(super) fn train<T: Real>(settings: &ElmanSettings, job: &Job<'_>) -> Result<
     };
 
     let (mut outcome, decided) = steps.train::<T>(&rows[..cut], None)?;
+    if decided.epochs == 0 && !job.is_cancelled() {
+        notes.push(if held_out.is_some() {
+            Note::NetworkAddsNothing
+        } else {
+            Note::TooShortForNetwork
+        });
+    }
     if let Some((before, table, held_out)) = held_out {
         let validation = score(&outcome.model, &before, table, &held_out, &job.threads)?.scores;
         if options.validation.is_none() && options.patience.is_none() && !job.is_cancelled() {
@@ -93,10 +122,7 @@ pub(super) fn train<T: Real>(settings: &ElmanSettings, job: &Job<'_>) -> Result<
         }
         outcome.validation = Some(validation);
     }
-    outcome.notes = notes
-        .into_iter()
-        .chain((decided.epochs == 0 && !job.is_cancelled()).then_some(Note::NetworkAddsNothing))
-        .collect();
+    outcome.notes = notes;
     Ok(outcome)
 }
 
@@ -262,9 +288,16 @@ impl Steps<'_> {
             &encoding.targets,
         );
 
+        // With nothing to judge it by, a network would learn a short series by heart.
+        let is_unjudged = validation.is_none()
+            && path.is_some()
+            && (settings.hidden, settings.rule) == (None, None)
+            && !["validation", "epochs", "goal", "from"]
+                .iter()
+                .any(|option| options.is_given(option));
         // The second stage follows the same schedule, as far as the first one's best epoch.
-        let (untrained, last) =
-            (network.clone(), decided.map_or(planned, |decided| decided.epochs));
+        let last = decided.map_or(if is_unjudged { 0 } else { planned }, |decided| decided.epochs);
+        let untrained = network.clone();
         let mut run = trainer.start(&network, &training)?;
         job.plan(last);
         let mut meter = job.meter(last);

@@ -6,8 +6,9 @@ use nn_learn::{Backprop, Loss, Schedule};
 use super::{Hidden, MlpRule, MlpSettings};
 use crate::{
     Error,
-    job::{Draw, Job, Settings, rounded},
+    job::{Draw, Job},
     names::{self, LOSSES, MLP_RULES},
+    settings::{Settings, rounded},
 };
 
 #[derive(Debug, Clone)]

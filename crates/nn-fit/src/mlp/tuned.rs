@@ -22,8 +22,9 @@ use crate::{
     Error,
     evaluate::add_rows,
     fit::Outcome,
-    job::{Draw, Job, rounded},
+    job::{Draw, Job},
     scores::Scorer,
+    settings::rounded,
     split::Split,
 };
 
@@ -32,6 +33,9 @@ const EFFORTS: [[usize; 4]; 6] =
     [[5, 5, 3, 8], [5, 5, 2, 8], [3, 5, 2, 8], [1, 5, 3, 8], [1, 5, 2, 4], [1, 3, 1, 1]];
 /// Each decay is this many times the one before.
 const LADDER_STEP: f64 = 3.2;
+
+/// Fewer rows than this are fitted closely.
+const FEWEST_TO_FOLD: usize = 10;
 
 pub(super) struct Search {
     splits: Vec<Split>,
@@ -67,10 +71,14 @@ impl Search {
             || settings.batch.is_some()
             || settings.loss.is_some()
             || settings.output_activation.is_some();
+        // A few measurements cannot spare a row, but each can be held out in turn.
+        let is_small_sample = !job.bundles().is_lookup
+            && job.bundles().distinct >= FEWEST_TO_FOLD
+            && (job.target.classes(), design.outputs) == (None, 1);
         if fixes_run
             || fixes_rule
             || design.rule != MlpRule::Adam
-            || job.bundles().too_few
+            || (job.bundles().too_few && !is_small_sample)
             || job.bundles().count(rows) < 5
         {
             return None;
@@ -78,7 +86,7 @@ impl Search {
         // Wide rows get fewer epochs before they get fewer folds.
         let per_epoch = design.row_cost() * rows.len() as f64;
         let epochs =
-            design.epochs.min(((budget(rows.len()) / (60.0 * per_epoch)) as usize).max(40));
+            design.epochs.min(((budget(rows.len()) / (60.0 * per_epoch)) as usize).clamp(40, 3000));
         let may_merge = settings.hidden.is_none() && design.weights() < 30_000.0;
         let [folds, decays, copies, members] = EFFORTS
             .map(|[folds, decays, copies, members]| {
@@ -286,7 +294,7 @@ impl Search {
         &self,
         job: &Job<'_>,
         folds: &[Fold<T>],
-        describe: impl Fn(usize) -> crate::job::Settings,
+        describe: impl Fn(usize) -> crate::settings::Settings,
     ) -> Result<Outcome, Error> {
         let count = self.decays.len() * self.copies;
         let loss = |index: usize| {

@@ -54,7 +54,7 @@ impl<'m> Description<'m> {
             "precision": self.0.precision().name(),
             "network": self.network(),
             "layers": layers,
-            "weights": network.as_ref().map(|network| network.weights()),
+            "weights": network.as_ref().map(|network| network.weight_count()),
             "inputs": inputs.collect::<Value>(),
             "targets": encoding.targets.names(),
             "classes": encoding.targets.classes().map(|classes| classes.labels.labels()),
@@ -117,7 +117,7 @@ fn in_words<T: Real>(network: &Trained<T>) -> String {
             )
         }
     };
-    format!("{shape}, {}", count(network.weights(), "weight"))
+    format!("{shape}, {}", count(network.weight_count(), "weight"))
 }
 
 impl fmt::Display for Description<'_> {
@@ -198,7 +198,7 @@ impl fmt::Display for Description<'_> {
                 writeln!(f).and(field(f, "Patterns", &list(memory.names.iter().cloned())))
             }
             Ok(Trained::Som(map)) => clusters(f, model, map),
-            Ok(network) if network.weights() <= MOST_SHOWN_WEIGHTS => network
+            Ok(network) if network.weight_count() <= MOST_SHOWN_WEIGHTS => network
                 .feedforward()
                 .into_iter()
                 .try_for_each(|network| weights(f, encoding.names(), network)),

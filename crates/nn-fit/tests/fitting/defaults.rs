@@ -274,3 +274,35 @@ fn an_interrupted_run_keeps_its_best_model_and_can_go_on() {
         );
     }
 }
+
+#[test]
+fn a_stray_value_is_set_aside_and_a_long_tail_is_not() {
+    let table = generated("a,tail,y", 200, |row, random| {
+        let (a, tail) = (random.normal(), (2.0 * random.normal()).exp());
+        format!("{},{tail},{}", if row == 7 { 99999.0 } else { a }, 3.0 * a)
+    });
+    let report = quick("y").fit(&table).unwrap().report;
+    let outliers: Vec<_> =
+        report.notes.iter().filter(|note| matches!(note, Note::Outliers { .. })).collect();
+    let expected = Note::Outliers { column: "a".into(), rows: 1, line: 9, value: "99999".into() };
+    assert_eq!(outliers, [&expected]);
+    assert!(figure(report.validation.as_ref(), "r2") > 0.9);
+}
+
+#[test]
+fn a_few_noisy_rows_are_not_learned_by_heart() {
+    // The noise leaves 10/11 of the variance to explain.
+    let model = Mlp::new("y").fit(&plane(18, 1.0)).unwrap().model;
+    assert!(
+        figure(Some(&evaluate(&model, &plane(500, 1.0), &Threads::all()).unwrap().scores), "r2")
+            > 0.7
+    );
+}
+
+#[test]
+fn consecutive_years_are_an_input_and_no_row_id() {
+    let table = generated("year,idle,y", 40, |row, random| {
+        format!("{},{},{}", 1980 + row, random.normal(), 0.5 * row as f64)
+    });
+    assert_eq!(quick("y").fit(&table).unwrap().model.encoding().inputs[0].name, "year");
+}

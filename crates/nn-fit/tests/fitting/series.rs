@@ -156,3 +156,39 @@ fn time_that_runs_backward_is_never_taken_silently() {
         .contains("backward")
     );
 }
+
+/// The seasonal series over these rows, with no values from row `known` on.
+fn seasonal_table(rows: std::ops::Range<usize>, known: usize) -> Table {
+    generated("t,y", rows.len(), |row, random| {
+        let (row, noise) = (rows.start + row, 0.05 * random.normal());
+        if row < known { format!("{row},{}", seasonal(row) + noise) } else { format!("{row},") }
+    })
+}
+
+#[test]
+fn a_forecast_runs_through_empty_rows_at_the_end() {
+    let model = Elman::new("y").epochs(5).fit(&seasonal_table(0..120, 120)).unwrap().model;
+    let mut predictor = model.predictor();
+    predictor.table(&seasonal_table(0..124, 120)).unwrap();
+    assert_eq!(predictor.notes()[0].rows, 4);
+    let forecast = predictor.forecast(3).unwrap();
+    for step in 0..3 {
+        assert!((forecast.row(step).values()[0] - seasonal(124 + step)).abs() < 1.0);
+    }
+}
+
+#[test]
+fn a_short_series_is_left_to_the_linear_path() {
+    let report = Elman::new("y").fit(&seasonal_table(0..36, 36)).unwrap().report;
+    assert!(report.notes.contains(&Note::TooShortForNetwork));
+}
+
+#[test]
+fn a_test_table_that_overlaps_training_is_named() {
+    let is_named = |start: usize| {
+        let test = seasonal_table(start..150, 150);
+        let fitted = Elman::new("y").epochs(5).test(&test).fit(&seasonal_table(0..120, 120));
+        fitted.unwrap().report.notes.contains(&Note::DoesNotFollow { column: "t".into() })
+    };
+    assert_eq!((is_named(108), is_named(120)), (true, false));
+}

@@ -65,6 +65,8 @@ pub(crate) struct NumberStep {
     factor: f64,
     /// Encoded.
     fill: f64,
+    /// Whether a value stands in for a gap, now or in its sequence.
+    is_filled: bool,
     usual: (f64, f64),
 }
 
@@ -77,6 +79,7 @@ impl NumberStep {
             centre: scale.centre,
             factor: 1.0 / scale.spread,
             fill,
+            is_filled: gap != Gap::Keep,
             usual: (low - margin, high + margin),
         }
     }
@@ -90,7 +93,7 @@ impl NumberStep {
     ) -> Option<(T, Option<Oddity>)> {
         let input = T::of((value - self.centre) * self.factor);
         if value.is_nan() || markers.contains(&value) {
-            Some((T::of(self.fill), (!self.fill.is_nan()).then_some(Oddity::Gap)))
+            Some((T::of(self.fill), self.is_filled.then_some(Oddity::Gap)))
         } else {
             let is_usual = value >= self.usual.0 && value <= self.usual.1;
             // Squares of inputs must not overflow either.

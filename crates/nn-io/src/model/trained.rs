@@ -103,7 +103,7 @@ impl<T: Real> Trained<T> {
     }
 
     /// The number of weights and biases.
-    pub fn weights(&self) -> usize {
+    pub fn weight_count(&self) -> usize {
         self.parameters().map(Parameters::count).sum()
     }
 

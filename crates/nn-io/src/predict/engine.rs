@@ -30,6 +30,8 @@ pub(super) struct Sequence<T: Real> {
     last: Vec<T>,
     /// The predictions for rows that have not come yet, end to end.
     pub pending: VecDeque<f64>,
+    /// If the latest rows had nothing but gaps: how many, and the place before them.
+    pub blank: Option<(usize, Box<Self>)>,
 }
 
 impl<'m, T: Real> Engine<'m, T> {
@@ -49,7 +51,8 @@ impl<'m, T: Real> Engine<'m, T> {
     }
 
     pub fn reset(&mut self) {
-        let Sequence { state, first, last, pending } = &mut self.sequence;
+        let Sequence { state, first, last, pending, blank } = &mut self.sequence;
+        *blank = None;
         state.reset();
         last.copy_from_slice(first);
         pending.clear();
@@ -108,6 +111,12 @@ impl<T: Real> Sequence<T> {
         inputs: &mut [T],
         row: &mut [f64],
     ) -> Result<(), Error> {
+        let is_blank = !self.pending.is_empty() && inputs.iter().all(|input| input.is_gap());
+        self.blank = match self.blank.take() {
+            _ if !is_blank => None,
+            Some((rows, before)) => Some((rows + 1, before)),
+            None => Some((1, Box::new(self.clone()))),
+        };
         carry_forward(inputs, &mut self.last);
         write_outputs(targets, &[], series.forecaster.step(inputs, &mut self.state)?, row)?;
         self.pending.extend(&*row);

@@ -10,14 +10,18 @@ const MAX_STEPS: usize = 10_000_000;
 
 impl Predictor<'_> {
     /// The targets in the `steps` rows after those that an Elman model has been given. The
-    /// predictor stays where it was in the sequence.
+    /// predictor stays where it was in the sequence. Rows of gaps at the end are forecast too, on the way.
     pub fn forecast(&mut self, steps: usize) -> Result<Predictions, Error> {
         nn_core::Error::check_limit("steps", MAX_STEPS, steps)?;
         let values = either!(Engines, &mut self.engine, engine => {
             let before = engine.sequence.clone();
-            let values = engine.forecast(steps, &self.columns);
+            let mut blank = 0;
+            if let Some((rows, known)) = engine.sequence.blank.take() {
+                (blank, engine.sequence) = (rows, *known);
+            }
+            let values = engine.forecast(blank + steps, &self.columns);
             engine.sequence = before;
-            values?
+            values?.split_off(blank * self.columns.len())
         });
         Ok(Predictions { columns: self.columns.clone(), values })
     }

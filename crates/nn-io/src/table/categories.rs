@@ -107,7 +107,9 @@ impl Column {
         for (group, code) in groups.iter().zip(0..) {
             let label = &spellings[group[0]].text;
             let others = group[1..].iter().map(|&index| spellings[index].text.clone());
-            found.merged.extend(others.map(|other| (other, label.clone())));
+            let others: std::collections::BTreeSet<_> =
+                others.filter(|other| other != label).collect();
+            found.merged.extend(others.into_iter().map(|other| (other, label.clone())));
             found.labels.push(label.clone());
             found.counts.push(group.iter().map(|&index| spellings[index].rows).sum());
             group.iter().for_each(|&index| code_of[index] = code);

@@ -98,7 +98,8 @@ fn numbers_rows(column: &Column) -> bool {
     };
     let is_consecutive =
         || starts_distinct() && span() + 1.0 == rows as f64 && distinct(column, rows) == rows;
-    (named || (rows >= 10 && is_consecutive())) && column.values().all(is_whole)
+    let is_year = words_of(&column.name).split(' ').any(|word| word == "year");
+    (named || (rows >= 10 && !is_year && is_consecutive())) && column.values().all(is_whole)
 }
 
 fn of_words(column: &Column, words: &[&str]) -> ColumnKind {

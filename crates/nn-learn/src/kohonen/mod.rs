@@ -45,12 +45,12 @@ const SHRINKING: f64 = 0.75;
 /// assert!(weights.values().is_sorted() || weights.values().iter().rev().is_sorted());
 /// # Ok::<(), nn_learn::Error>(())
 /// ```
-pub type Kohonen = Trainer<KohonenRule>;
+pub type Kohonen = Trainer<KohonenSettings>;
 
 /// The settings of [`Kohonen`].
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct KohonenRule {
+pub struct KohonenSettings {
     online: bool,
     neighborhood: Neighborhood,
     radius: Option<(f64, f64)>,
@@ -61,7 +61,7 @@ impl Kohonen {
     /// The batch rule, which needs no rate, does not depend on the order of the rows, and uses threads.
     pub fn batch() -> Self {
         Self::of(
-            KohonenRule {
+            KohonenSettings {
                 online: false,
                 neighborhood: Neighborhood::Gaussian,
                 radius: None,
@@ -98,7 +98,7 @@ impl Kohonen {
     }
 }
 
-impl KohonenRule {
+impl KohonenSettings {
     fn radii(&self, lattice: &nn_core::Lattice) -> (f64, f64) {
         self.radius.unwrap_or_else(|| {
             let side = lattice.width().max(lattice.height()) as f64;
@@ -122,7 +122,7 @@ pub struct Scratch<T: Real> {
     pull: Option<(u64, f64, f64)>,
 }
 
-impl<T: Real> Rule<T> for KohonenRule {
+impl<T: Real> Rule<T> for KohonenSettings {
     type Network = Som<T>;
     type Data<'a> = Samples<'a, T>;
     type State = ();
