@@ -1,4 +1,4 @@
-//! Model files, tables and exports for classic neural networks.
+#![doc = include_str!("../README.md")]
 
 #[cfg(feature = "table")]
 mod codebook;
