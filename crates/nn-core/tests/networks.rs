@@ -270,3 +270,9 @@ fn a_long_history_keeps_evenly_spaced_epochs_and_the_last() {
         [1, 9, 17, 25, 30]
     );
 }
+
+#[test]
+fn odd_hexagonal_rows_are_shifted_right_as_in_som_pak() {
+    let lattice = Lattice::new(3, 3, Cells::Hexagonal).unwrap();
+    assert_eq!([0, 3, 6].map(|unit| lattice.position(unit).0), [0.0, 0.5, 0.0]);
+}

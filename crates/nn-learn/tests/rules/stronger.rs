@@ -25,6 +25,22 @@ fn rprop_grows_its_step_and_backtracks() {
 }
 
 #[test]
+fn rprop_with_decay_finds_the_ridge_solution() {
+    // ½(w − 1)² + ½·3·w² is least at w = ¼.
+    let examples = Examples::new([[1.0]], [[1.0]]).unwrap();
+    let mut net = Feedforward::builder(1)
+        .biases(false)
+        .layer(1, Activation::LINEAR)
+        .build_from(&[0.0])
+        .unwrap();
+    let mut run = Rprop::new().decay(3.0).start(&net, &examples).unwrap();
+    for _ in 0..200 {
+        run.step(&mut net, &examples).unwrap();
+    }
+    assert_close([net.weights(0)[0]], &[0.25], 1e-5);
+}
+
+#[test]
 fn a_levenberg_marquardt_step_solves_the_damped_normal_equations() {
     let (rows, weights): (_, Vec<f64>) = (250, (0..250).map(|row| [0.5, 1.5][row % 2]).collect());
     let examples = classes::<f64>(rows, 9, 3, 0).weighted(&weights).unwrap();
