@@ -1,6 +1,6 @@
 //! Scoring a model on a table.
 
-use nn_core::{Real, Samples, Threads};
+use nn_core::{Reached, Real, Samples, Threads};
 use nn_io::{Family, Model, Precision, Predictor, Table, Trained, Value, Vocabulary};
 
 use crate::{
@@ -110,9 +110,7 @@ fn recalls(
         .collect();
     let with =
         |name| outcomes.iter().filter(|&&outcome| outcome == Some(Value::Text(name))).count();
-    let mut recalls = Vec::from(
-        ["stored", "inverted", "spurious", "cycle"].map(|name| (name, share(with(name)))),
-    );
+    let mut recalls = Vec::from(Reached::NAMES.map(|name| (name, share(with(name)))));
     if let Some(index) =
         model.training().setting("label").and_then(|name| table.find_name(name).ok())
     {

@@ -150,11 +150,7 @@ impl<F: Recipe> Fit<'_, F> {
             .map_or(Ok(Vec::new()), |count| cross_validate(&job, &rows, count, &train))?;
 
         let mut earlier = vec![table];
-        earlier.extend(if let Some(crate::Validation::Table(table)) = options.validation {
-            Some(table)
-        } else {
-            None
-        });
+        earlier.extend(options.validation_table());
         // By now there is a model, which a fault in the test table must not cost.
         let test =
             options.test.map(|test| score(&model, &earlier, test, &all_rows(test), &job.threads));

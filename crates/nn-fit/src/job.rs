@@ -74,8 +74,7 @@ impl<'a> Job<'a> {
 
     /// Whether the model to go on from may have learned the rows that are now held out.
     pub(crate) fn may_have_seen_rows(&self) -> bool {
-        self.options.from.is_some()
-            && !matches!(self.options.validation, Some(Validation::Table(_)))
+        self.options.from.is_some() && self.options.validation_table().is_none()
     }
 
     pub(crate) fn column(&self, role: Role) -> Option<usize> {

@@ -211,7 +211,7 @@ impl<'a, F> Fit<'a, F> {
     }
 }
 
-impl Options<'_> {
+impl<'a> Options<'a> {
     pub(crate) fn check(&self) -> Result<(), Error> {
         check_count("epochs", 1_000_000_000, self.epochs)?;
         check_count("epochs of patience", usize::MAX, self.patience)?;
@@ -285,6 +285,11 @@ impl Options<'_> {
         } else {
             None
         }
+    }
+
+    /// The validation table, if one was given.
+    pub(crate) fn validation_table(&self) -> Option<&'a Table> {
+        if let Some(Validation::Table(table)) = self.validation { Some(table) } else { None }
     }
 
     pub(crate) fn is_given(&self, option: &str) -> bool {

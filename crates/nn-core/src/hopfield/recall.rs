@@ -58,14 +58,17 @@ pub enum Reached {
 }
 
 impl Reached {
-    /// `stored`, `inverted`, `spurious` or `cycle`.
+    /// The name of each variant, in order.
+    pub const NAMES: [&'static str; 4] = ["stored", "inverted", "spurious", "cycle"];
+
+    /// One of [`NAMES`](Self::NAMES).
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Stored(_) => "stored",
-            Self::Inverted(_) => "inverted",
-            Self::Spurious => "spurious",
-            Self::Cycle => "cycle",
-        }
+        Self::NAMES[match self {
+            Self::Stored(_) => 0,
+            Self::Inverted(_) => 1,
+            Self::Spurious => 2,
+            Self::Cycle => 3,
+        }]
     }
 
     /// The index of the pattern that was reached, or whose negative was.

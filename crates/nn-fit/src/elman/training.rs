@@ -8,7 +8,7 @@ use nn_learn::{Bptt, Schedule, Sequences, Span};
 
 use super::{ElmanRule, ElmanSettings, Timeline, linear, timeline::follows};
 use crate::{
-    Error, Note, Role, Validation,
+    Error, Note, Role,
     error::check_count,
     evaluate::score,
     fit::Outcome,
@@ -56,27 +56,7 @@ pub(super) fn train<T: Real>(settings: &ElmanSettings, job: &Job<'_>) -> Result<
         "rows in a sequence"
     };
     Error::at_least(horizon.saturating_add(2), longest, what, "this horizon")?;
-    let mut notes = Vec::new();
-    for axis in (0..table.columns().len()).filter(|&index| job.selection.roles[index] == Role::Time)
-    {
-        notes.extend(steps.timeline.check_order(table, axis)?);
-        let validation = match options.validation {
-            Some(Validation::Table(other)) => Some(other),
-            _ => None,
-        };
-        let column = &table.columns()[axis];
-        if sequence.is_none()
-            && !validation.into_iter().chain(options.test).all(|later| follows(column, later))
-        {
-            notes.push(Note::DoesNotFollow { column: column.name().to_owned() });
-        }
-    }
-    let target = &table.columns()[job.target.columns[0]];
-    let is_guessed =
-        options.task.is_none() && options.categorical.is_empty() && options.from.is_none();
-    if is_guessed && target.is_numeric() && job.target.classes() > Some(2) {
-        notes.push(Note::NumbersAsClasses { column: target.name().to_owned() });
-    }
+    let mut notes = steps.notes()?;
 
     let mut cut = if rows.len() < FEWEST_TO_SPLIT + 5 * horizon {
         rows.len()
@@ -90,8 +70,8 @@ pub(super) fn train<T: Real>(settings: &ElmanSettings, job: &Job<'_>) -> Result<
             .min_by_key(|start| start.abs_diff(cut))
             .unwrap_or(cut);
     }
-    let held_out = match options.validation {
-        Some(Validation::Table(other)) => {
+    let held_out = match options.validation_table() {
+        Some(other) => {
             steps.timeline.extend(other, other.rows(), sequence.as_deref())?;
             steps.tables.push(other);
             Some((vec![table], other, all_rows(other)))
@@ -129,6 +109,31 @@ pub(super) fn train<T: Real>(settings: &ElmanSettings, job: &Job<'_>) -> Result<
 impl Steps<'_> {
     fn name(&self, role: Role) -> Option<String> {
         self.job.column(role).map(|index| self.job.table.columns()[index].name().to_owned())
+    }
+
+    /// What is doubtful about the order of the rows, and about the target.
+    fn notes(&self) -> Result<Vec<Note>, Error> {
+        let (job, options, mut notes) = (self.job, self.job.options, Vec::new());
+        for (axis, column) in job
+            .table
+            .columns()
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| job.selection.roles[*index] == Role::Time)
+        {
+            notes.extend(self.timeline.check_order(job.table, axis)?);
+            let mut later = options.validation_table().into_iter().chain(options.test);
+            if job.column(Role::Sequence).is_none() && !later.all(|later| follows(column, later)) {
+                notes.push(Note::DoesNotFollow { column: column.name().to_owned() });
+            }
+        }
+        let target = &job.table.columns()[job.target.columns[0]];
+        let is_guessed =
+            options.task.is_none() && options.categorical.is_empty() && options.from.is_none();
+        if is_guessed && target.is_numeric() && job.target.classes() > Some(2) {
+            notes.push(Note::NumbersAsClasses { column: target.name().to_owned() });
+        }
+        Ok(notes)
     }
 
     /// Each step's inputs with its gaps filled, and the targets that are `horizon` steps later.

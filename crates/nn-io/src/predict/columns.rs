@@ -9,9 +9,6 @@ use crate::{
     model::{Either, either},
 };
 
-/// The outcomes of a Hopfield recall, in the order of their labels.
-pub(super) const OUTCOMES: [&str; 4] = ["stored", "inverted", "spurious", "cycle"];
-
 /// One value of every prediction.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
@@ -59,7 +56,7 @@ fn for_family<T: Real>(model: &Model, network: &Trained<T>, intervals: bool) -> 
                 .map(|input| OutputColumn { precision: Precision::F64, ..number(&input.name) });
             cells
                 .chain([
-                    label("outcome", &OUTCOMES.map(String::from)),
+                    label("outcome", &nn_core::Reached::NAMES.map(String::from)),
                     label("match", &memory.names),
                     number("energy"),
                 ])

@@ -2,9 +2,10 @@
 
 use std::collections::VecDeque;
 
-use nn_core::{Distances, Dynamics, ForecastState, Real, Recall, Scale, Winner, Workspace};
+use nn_core::{
+    Distances, Dynamics, ForecastState, Reached, Real, Recall, Scale, Winner, Workspace,
+};
 
-use super::columns::OUTCOMES;
 use crate::{
     Error, Map, Model, Series, Tally, Targets, Trained, Value, carry_forward, encoding::Encoder,
 };
@@ -98,7 +99,7 @@ impl<'m, T: Real> Engine<'m, T> {
             *cell = scale.invert(unit.widen());
         }
         let index = |index: Option<usize>| index.map_or(f64::NAN, |index| index as f64);
-        let outcome = OUTCOMES.iter().position(|&name| name == recall.reached.name());
+        let outcome = Reached::NAMES.iter().position(|&name| name == recall.reached.name());
         rest.copy_from_slice(&[index(outcome), index(recall.reached.pattern()), recall.energy]);
     }
 }

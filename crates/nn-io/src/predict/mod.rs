@@ -29,7 +29,8 @@ enum Engines<'m> {
 }
 
 /// A model at work. It holds the scratch space, and an Elman network's place in its sequence, so
-/// give each thread its own. Once warm, a record allocates nothing, except for a Hopfield recall.
+/// give each thread its own. Once warm, a record allocates nothing, except for a Hopfield recall,
+/// and for the first of a run of records with nothing but gaps in a series.
 #[derive(Debug)]
 pub struct Predictor<'m> {
     model: &'m Model,
