@@ -42,15 +42,10 @@ pub fn prepare<'a>(
     folder: &Path,
     threads: &'a Threads,
 ) -> Result<Prepared<'a>> {
-    fn convert<T: Real>(samples: &Samples<'_>) -> Samples<'static, T> {
-        Samples::from_fn(samples.rows(), samples.columns(), |row, column| {
-            T::of(samples.row(row)[column].into())
-        })
-    }
     if case.double {
-        prepare_as::<f64>(case, convert(x), convert(y), folder, threads)
+        prepare_as::<f64>(case, x.cast(), y.cast(), folder, threads)
     } else {
-        prepare_as::<f32>(case, convert(x), convert(y), folder, threads)
+        prepare_as::<f32>(case, x.cast(), y.cast(), folder, threads)
     }
 }
 

@@ -59,7 +59,7 @@ proptest! {
 
     /// Two tight groups far apart are where the product form cancels worst.
     #[test]
-    fn the_search_finds_the_true_winner(lattice in lattices(), inputs in 1..40usize, cosine: bool, far: bool, seed: u64) {
+    fn the_search_finds_the_true_winner(lattice in lattices(), inputs in 1..70usize, cosine: bool, far: bool, seed: u64) {
         let spread = |samples: Samples<f32>| Samples::from_fn(samples.rows(), inputs, |row, input| {
             samples.row(row)[input] + if far && !cosine { 3000.0 * (row % 2) as f32 } else { 0.0 }
         });

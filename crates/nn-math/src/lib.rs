@@ -34,13 +34,15 @@ pub use error::Error;
 #[cfg(feature = "alloc")]
 pub use matrix::Matrix;
 pub use nalgebra;
-pub use product::{Start, product, row};
+pub use product::{Start, product};
+#[doc(hidden)]
+pub use product::{accumulate, row};
 pub use random::Random;
 pub use real::Real;
 #[cfg(feature = "alloc")]
 pub use samples::Samples;
 #[cfg(feature = "alloc")]
-pub use subspace::{PrincipalComponents, orthonormalize};
+pub use subspace::{PrincipalComponents, leading_subspace, orthonormalize};
 #[cfg(feature = "alloc")]
 pub use threads::Threads;
 #[cfg(feature = "alloc")]

@@ -109,6 +109,12 @@ impl<'a, T: Real> Samples<'a, T> {
         })
     }
 
+    /// A copy in another float type.
+    pub fn cast<U: Real>(&self) -> Samples<'static, U> {
+        let values = self.values.iter().map(|value| U::of(value.widen())).collect();
+        Samples { values, columns: self.columns }
+    }
+
     /// The samples as a matrix for the kernels.
     #[inline]
     pub fn view(&self) -> View<'_, T> {

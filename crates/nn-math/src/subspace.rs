@@ -4,7 +4,7 @@ use alloc::{vec, vec::Vec};
 
 use nalgebra::SymmetricEigen;
 
-use crate::{Error, Matrix, Order, Random, Real, Samples, vector};
+use crate::{Error, Matrix, Order, Random, Real, Samples, View, vector};
 
 /// Makes each row a unit vector at right angles to the rows before it, by Gram-Schmidt; or zero,
 /// if it is a combination of them.
@@ -29,6 +29,25 @@ pub fn orthonormalize(rows: &mut Samples<'_, f64>) {
         vector::scale(row, if is_new { 1.0 / libm::sqrt(after) } else { 0.0 });
         independent.extend(is_new.then_some(index));
     }
+}
+
+/// `width` rows at right angles that roughly span the directions in which `rows` reach furthest, after
+/// so many `rounds` of subspace iteration. It needs no columns × columns matrix.
+pub fn leading_subspace<T: Real>(
+    rows: View<'_, T>,
+    width: usize,
+    rounds: usize,
+    random: &mut Random,
+) -> Samples<'static, f64> {
+    let mut basis =
+        Samples::from_fn(width, rows.shape().columns(), |_, _| random.uniform(-1.0, 1.0));
+    for _ in 0..rounds {
+        let scores = Matrix::product(rows, basis.cast().view().transpose());
+        basis = Samples::from(Matrix::product(scores.view().transpose(), rows).view()).cast();
+        orthonormalize(&mut basis);
+    }
+    orthonormalize(&mut basis);
+    basis
 }
 
 /// The directions in which samples vary most.
@@ -74,16 +93,14 @@ impl PrincipalComponents {
             }
         }
 
-        // Subspace iteration: spare directions make the wanted ones converge quickly, and no
-        // columns × columns matrix is needed.
+        // Spare directions make the wanted ones converge quickly.
         let width = columns.min(count + 14);
-        let mut basis = Samples::from_fn(width, columns, |_, _| random.uniform(-1.0, 1.0));
-        for _ in 0..if width < columns { 12 } else { 0 } {
-            let scores = Matrix::product(centred.view(), basis.view().transpose());
-            basis = Matrix::product(scores.view().transpose(), centred.view()).view().into();
-            orthonormalize(&mut basis);
-        }
-        orthonormalize(&mut basis);
+        let basis = leading_subspace(
+            centred.view(),
+            width,
+            if width < columns { 12 } else { 0 },
+            &mut random,
+        );
         let scores = Matrix::product(centred.view(), basis.view().transpose());
         let scatter = Matrix::product(scores.view().transpose(), scores.view());
         let finite =

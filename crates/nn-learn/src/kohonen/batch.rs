@@ -3,9 +3,10 @@
 //! wᵢ ← Σ h(c, i)·Sᶜ / Σ h(c, i)·nᶜ, where unit c won nᶜ samples whose sum is Sᶜ
 
 use alloc::vec::Vec;
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use nn_core::Som;
-use nn_math::{Matrix, Order, Real, Samples, Start, Threads, product, vector};
+use nn_core::{Som, Winner};
+use nn_math::{Matrix, Order, Real, Samples, Start, Threads, ViewMut, kernel, product, vector};
 
 use super::{Neighborhood, neighborhood::Positions};
 use crate::{
@@ -16,6 +17,8 @@ use crate::{
 
 /// The units whose neighbourhoods are held at once.
 const BLOCK: usize = 24;
+/// The samples whose winners are held at once.
+const ROUND: usize = 1 << 16;
 
 /// The sums of one epoch of the batch rule. Chunks of data can be added one by one, or summed
 /// apart and merged, so the data need not fit in memory.
@@ -60,25 +63,22 @@ impl BatchSums {
         threads: &Threads,
     ) -> Result<(), Error> {
         self.check(map.lattice().units(), map.inputs())?;
-        let (inputs, mut sums) = (map.inputs(), self.sums.view_mut());
-        let has_gaps = !vector::all_finite(samples.values());
-        self.has_gaps |= has_gaps;
-        map.for_each_winner(samples, threads, |sample, winner| {
-            let Some(winner) = winner else { return };
-            self.distances.add(Outcome::new(winner.distance, 1));
-            let line = sums.line(winner.unit);
-            line[inputs] += 1.0;
-            if !has_gaps {
-                return vector::add_widened(line, sample);
+        let (units, has_gaps) = (map.lattice().units(), AtomicBool::new(self.has_gaps));
+        for first in (0..samples.rows()).step_by(ROUND) {
+            let samples = samples.slice(first..samples.rows().min(first + ROUND));
+            let winners = map.winners(&samples, threads)?;
+            for winner in winners.iter().flatten() {
+                self.distances.add(Outcome::new(winner.distance, 1));
             }
-            for (input, value) in sample.iter().enumerate() {
-                if value.is_gap() {
-                    line[inputs + 1 + input] += 1.0
-                } else {
-                    line[input] += value.widen()
+            // An addition from memory costs as much as many multiplications in a product.
+            let cost = 16 * samples.values().len() / units;
+            threads.share(self.sums.view_mut(), units, cost, |units, mut sums| {
+                if add_samples(&mut sums, units.start, &samples, &winners) {
+                    has_gaps.store(true, Relaxed);
                 }
-            }
-        })?;
+            });
+        }
+        self.has_gaps = has_gaps.into_inner();
         Ok(())
     }
 
@@ -152,5 +152,38 @@ impl BatchSums {
             }
         }
         Ok(())
+    }
+}
+
+kernel! {
+    /// Adds the samples that the units of `sums`, from `first` on, have won. Returns whether any had a gap.
+    fn add_samples<T, V>(isa, sums: &mut ViewMut<'_, f64>, first: usize, samples: &Samples<'_, T>, winners: &[Option<Winner>]) -> bool {
+        let (inputs, units, mut has_gaps) = (samples.columns(), sums.shape().lines(), false);
+        for (start, winners) in (0..).step_by(64).zip(winners.chunks(64)) {
+            // Whose sample it is cannot be predicted, so they are listed without a branch.
+            let (mut own, mut count) = ([(0, 0); 64], 0);
+            for (row, winner) in (start..).zip(winners) {
+                own[count] = (row, winner.map_or(units, |winner| winner.unit.wrapping_sub(first)));
+                count += usize::from(own[count].1 < units);
+            }
+            for &(row, unit) in &own[..count] {
+                let (sample, (sums, counts)) = (samples.row(row), sums.line(unit).split_at_mut(inputs));
+                counts[0] += 1.0;
+                let (mut total, rest) = (V::zero(isa), &samples.values()[row * inputs..]);
+                for at in (0..inputs).step_by(V::LEN) {
+                    total = total + V::load_some(isa, &rest[at..]).keep(V::first(isa, inputs - at));
+                }
+                if !total.sum().is_gap() {
+                    sums.iter_mut().zip(sample).for_each(|(sum, value)| *sum += value.widen());
+                    continue;
+                }
+                has_gaps = true;
+                for ((sum, gaps), value) in sums.iter_mut().zip(&mut counts[1..]).zip(sample) {
+                    *sum += if value.is_gap() { 0.0 } else { value.widen() };
+                    *gaps += f64::from(value.is_gap());
+                }
+            }
+        }
+        has_gaps
     }
 }

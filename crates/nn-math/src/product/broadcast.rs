@@ -145,7 +145,7 @@ fn tile<V: Lanes, const H: usize, const W: usize>(
 
 /// Adds the product of `H` rows of `a`, from `row` on, and `W` vectors of each row of `b`.
 #[inline(always)]
-fn accumulate<V: Lanes, const H: usize, const W: usize>(
+pub fn accumulate<V: Lanes, const H: usize, const W: usize>(
     isa: V::Isa,
     sums: &mut [[V; W]; H],
     a: View<'_, V::Real>,

@@ -15,6 +15,7 @@ mod packed;
 pub mod row;
 
 use broadcast::Strip;
+pub use broadcast::accumulate;
 
 use crate::{Order, Real, View, ViewMut, kernel, simd::Lanes};
 
