@@ -54,11 +54,11 @@ pub(crate) fn one_row<V: Lanes>(isa: V::Isa, line: &mut [V::Real], len: usize) {
         power.store(x);
         total = total + power;
     }
-    let total = V::splat(isa, total.sum());
+    let share = V::of(isa, 1.0) / V::splat(isa, total.sum());
     for y in head.chunks_exact_mut(V::LEN) {
-        (V::load(isa, y) / total).store(y);
+        (V::load(isa, y) * share).store(y);
     }
-    (last / total).store_some(end);
+    (last * share).store_some(end);
 }
 
 /// eˣ, or 0 where it is so small that products with it would be subnormal, and slow.

@@ -1,11 +1,7 @@
 //! What joins one set of units to the next: y = f(x·W + b), for a sample in each row.
 
-use core::ops::Range;
-
 use nn_activations::Activation;
-use nn_math::{
-    Matrix, Order, Random, Real, Start, Threads, View, ViewMut, nalgebra, product, vector,
-};
+use nn_math::{Matrix, Order, Random, Real, Start, Threads, View, ViewMut, nalgebra, product};
 
 use crate::{Block, Error, Parameters};
 
@@ -89,47 +85,11 @@ impl Connection {
         self.biases.map_or(Start::Zero, |biases| Start::Row(parameters.view(biases).values()))
     }
 
-    /// Whether, for so many rows, the weights are far more to move between cores than the outputs.
-    #[inline]
-    pub(crate) fn is_weight_bound(&self, rows: usize) -> bool {
-        let shape = self.weights.shape();
-        shape.order() == Order::RowMajor
-            && self.units() > 4
-            && self.inputs() >= 8 * rows
-            && rows * shape.size() >= 4 * Threads::WORTH_A_THREAD
-    }
-
-    /// [`forward`](Self::forward) as the sum of two halves of the inputs. Each thread then reads only
-    /// the weights that it has just updated, which are still in its own cache.
-    pub(crate) fn forward_in_halves<T: Real>(
-        &self,
-        outputs: &mut Matrix<T>,
-        spare: &mut Matrix<T>,
-        parameters: &Parameters<T>,
-        inputs: View<'_, T>,
-        threads: &Threads,
-    ) {
-        let (rows, middle) = (inputs.shape().rows(), self.inputs() / 8 * 4);
-        let half = |dest: &mut Matrix<T>, start, terms: Range<usize>| {
-            product(
-                dest.reshape(rows, self.units(), Order::RowMajor),
-                start,
-                inputs.columns(terms.clone()),
-                parameters.view(self.weights).rows(terms),
-            );
-        };
-        threads.join(
-            || half(outputs, self.start(parameters), 0..middle),
-            || half(spare, Start::Zero, middle..self.inputs()),
-        );
-        vector::blend(outputs.values_mut(), T::ONE, spare.values(), T::ONE);
-        self.activation.apply_rows(outputs.view_mut());
-    }
-
     /// `outputs ← f(inputs·W + b)`. The few units of an output layer get a line each, so that
     /// vectors are filled with samples.
     #[inline]
-    pub(crate) fn forward<T: Real>(
+    #[doc(hidden)]
+    pub fn forward<T: Real>(
         &self,
         outputs: &mut Matrix<T>,
         parameters: &Parameters<T>,

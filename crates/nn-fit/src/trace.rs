@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use nn_core::{
-    Feedforward, History, Network, Real, Samples, Threads, Workspace,
+    Feedforward, History, Network, Real, Samples,
     math::{Matrix, Order},
 };
 use nn_io::CsvWriter;
@@ -86,18 +86,13 @@ impl Trace {
     }
 
     fn add_units<T: Real>(&mut self, network: &Feedforward<T>, input: &[T]) {
-        let (mut workspace, mut net, input) =
-            (Workspace::new(), Matrix::default(), nn_core::math::View::row(input));
-        network.forward(input, &mut workspace, Threads::one());
-        for (index, layer) in network.layers().iter().enumerate() {
-            let inputs = if index == 0 { input } else { workspace.outputs(index - 1) };
-            layer.net_inputs(
-                net.reshape(1, layer.units(), Order::RowMajor),
-                network.parameters(),
-                inputs,
-            );
-            self.values
-                .extend(net.view().iter().chain(workspace.outputs(index).iter()).map(T::widen));
+        let (mut net, mut signals) = (Matrix::default(), input.to_vec());
+        for layer in network.layers() {
+            let net_inputs = net.reshape(1, layer.units(), Order::RowMajor);
+            layer.net_inputs(net_inputs, network.parameters(), nn_core::math::View::row(&signals));
+            signals = net.view().line(0).to_vec();
+            layer.activation.apply(&mut signals);
+            self.values.extend(net.view().iter().chain(signals.iter().copied()).map(T::widen));
         }
     }
 }

@@ -2,22 +2,18 @@
 //!
 //! `pass` finds ∂E/∂w, and `optimizer` turns it into Δw.
 
-use nn_core::{Feedforward, Network, Parameters};
-use nn_math::{Random, Real, Split, Start, Threads, ViewMut};
+use nn_core::{Feedforward, Network};
+use nn_math::{Random, Real, Start, Threads};
 
 use crate::{
     Error, Examples, Loss, Measure, Optimizer, Rule, Schedule, Trainer,
-    optimizer::{self, Descent, Moments, Stretch, Update},
-    pass::{self, Pass},
+    blocks::{CACHED_BYTES, update_from_pass, update_from_shards},
+    optimizer::{Descent, Moments},
+    pass,
     sample::{self, Deltas},
-    shards::Shards,
+    shards::{Shards, repays_shards},
     training::{Outcome, Step},
 };
-
-/// A larger batch is summed in blocks, so that memory does not grow with it.
-const LARGEST_WHOLE_BATCH: usize = 512;
-/// So many bytes of a gradient are still in the first-level cache when the optimiser reads them.
-const CACHED_BYTES: usize = 24 * 1024;
 
 /// Backpropagation for a [`Feedforward`] network. As it comes it is the textbook rule: plain
 /// gradient descent, a sample at a time. Besides the settings of every [`Trainer`]:
@@ -131,6 +127,11 @@ impl<T: Real> Rule<T> for BackpropSettings {
         self.batch
     }
 
+    #[inline]
+    fn prefetch(examples: &Examples<'_, T>, rows: &[u32]) {
+        examples.prefetch(rows);
+    }
+
     fn check(&self, network: &Feedforward<T>, examples: &Examples<'_, T>) -> Result<(), Error> {
         self.descent.check()?;
         pass::check(network, examples, self.loss(network))
@@ -169,9 +170,17 @@ impl<T: Real> Rule<T> for BackpropSettings {
         let rate = self.descent.rate() * self.descent.schedule.factor(&step);
         // A row must not count for more because it fell into a short last batch.
         let share = 1.0 / self.batch.min(examples.rows()).max(rows.len()) as f64;
-        if rows.len() > LARGEST_WHOLE_BATCH {
-            let (sum, gradient) = shards.gradient(network, examples, rows, (loss, share), threads);
-            self.descent.next(moments, rate).apply_all(network.parameters_mut(), gradient, moments);
+        if repays_shards(network, rows.len()) {
+            let (sum, shards, room) =
+                shards.gradients(network, examples, rows, (loss, share), threads);
+            update_from_shards(
+                &self.descent.next(moments, rate),
+                shards,
+                network.parameters_mut(),
+                room,
+                moments,
+                threads,
+            );
             return Outcome::new(sum, rows.len());
         }
 
@@ -198,7 +207,7 @@ impl<T: Real> Rule<T> for BackpropSettings {
         }
 
         let (pass, gradient) = shards.first(network);
-        pass.forward(network, examples, rows, threads);
+        pass.forward(network, examples, rows, true, threads);
         let sum = pass.compare(loss, network.output_layer().activation, scale);
         pass.backward(network, threads);
 
@@ -210,7 +219,15 @@ impl<T: Real> Rule<T> for BackpropSettings {
             self.descent.next(moments, rate).apply_all(weights, gradient, moments);
         } else {
             let update = self.descent.next(moments, rate);
-            update_in_blocks(&update, pass, layers, weights, gradient, moments, threads);
+            let upcoming = if examples.can_prefetch(rows.len()) { &[] } else { step.upcoming };
+            update_from_pass(
+                &update,
+                (pass, (examples.inputs().view(), upcoming)),
+                (layers, weights),
+                gradient,
+                moments,
+                threads,
+            );
         }
         Outcome::new(sum, rows.len())
     }
@@ -225,70 +242,4 @@ impl<T: Real> Rule<T> for BackpropSettings {
     ) -> f64 {
         shards.score(network, examples, self.loss(network), measure, threads)
     }
-}
-
-/// Lines of one layer's weights, with their gradient and moments.
-struct Lines<'a, T>(Stretch<'a, T>, usize);
-
-impl<T: Real> Split for Lines<'_, T> {
-    fn split(self, line: usize) -> (Self, Self) {
-        let Self(stretch, stride) = self;
-        let (head, tail) = stretch.split_at(line * stride);
-        (Self(head, stride), Self(tail, stride))
-    }
-}
-
-/// Uses each block of a large gradient as soon as it is computed, so it never leaves the cache.
-fn update_in_blocks<T: Real>(
-    update: &Update,
-    pass: &Pass<T>,
-    layers: &[nn_core::Connection],
-    weights: &mut Parameters<T>,
-    gradient: &mut Parameters<T>,
-    moments: &mut Moments<T>,
-    threads: &Threads,
-) {
-    let biases = weights.first_bias()..weights.padded().len();
-    let mut whole = Stretch::new(weights, gradient, moments);
-
-    for (index, layer) in layers.iter().enumerate() {
-        let (shape, stride) = (layer.weights.shape(), layer.weights.shape().stride());
-        let block = (CACHED_BYTES / size_of::<T>() / stride / 24).max(1) * 24;
-        // The optimiser costs about as much as 16 more rows.
-        let cost = stride * (pass.deltas(index).shape().rows() + 16);
-        threads.share(
-            Lines(whole.part(layer.weights.range()), stride),
-            shape.lines(),
-            cost,
-            |lines, Lines(all, _)| {
-                let Stretch { weights, gradient, mut moments } = all;
-                for block in nn_math::blocks(lines.clone(), block) {
-                    let (first, count) = (block.start, block.len());
-                    pass.weight_gradient(
-                        ViewMut::new(gradient, shape.with_lines(count)),
-                        Start::Zero,
-                        index,
-                        block,
-                    );
-                    let range =
-                        (first - lines.start) * stride..(first - lines.start + count) * stride;
-                    let moments = moments
-                        .each_mut()
-                        .map(|moment| moment.get_mut(range.clone()).unwrap_or_default());
-                    optimizer::apply(
-                        update,
-                        &mut Stretch { weights: &mut weights[range], gradient, moments },
-                    );
-                }
-            },
-        );
-        if let Some(biases) = layer.biases {
-            pass.bias_gradient(
-                ViewMut::new(&mut whole.gradient[biases.range()], biases.shape()),
-                Start::Zero,
-                index,
-            );
-        }
-    }
-    optimizer::apply(&update.for_biases(), &mut whole.part(biases));
 }

@@ -114,6 +114,11 @@ impl<T: Real> Rule<T> for DeltaSettings {
         1
     }
 
+    #[inline]
+    fn prefetch(examples: &Examples<'_, T>, rows: &[u32]) {
+        examples.prefetch(rows);
+    }
+
     fn check(&self, layer: &Layer<T>, examples: &Examples<'_, T>) -> Result<(), Error> {
         self.rate.iter().try_for_each(|&rate| check_positive("the learning rate", rate))?;
         self.schedule.check()?;

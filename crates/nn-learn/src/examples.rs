@@ -120,6 +120,22 @@ impl<'a, T: Real> Examples<'a, T> {
         self.weights().map_or(T::ONE, |weights| weights[row])
     }
 
+    /// Whether so many rows of inputs can be asked for at once, without waiting for most of them.
+    #[inline]
+    pub(crate) fn can_prefetch(&self, rows: usize) -> bool {
+        rows * self.inputs.columns() * size_of::<T>() <= 8 * 1024
+    }
+
+    #[inline]
+    pub(crate) fn prefetch(&self, rows: &[u32]) {
+        if self.can_prefetch(rows.len()) {
+            self.inputs.view().prefetch(rows);
+        }
+        if rows.len() <= 64 {
+            self.targets.view().prefetch(rows);
+        }
+    }
+
     pub(crate) fn check_fits(&self, network: &Feedforward<T>) -> Result<(), Error> {
         check_size("inputs", network.inputs(), self.inputs.columns())?;
         check_size("targets", network.outputs(), self.targets.columns())

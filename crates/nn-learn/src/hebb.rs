@@ -136,6 +136,11 @@ impl<T: Real> Rule<T> for HebbSettings {
         1
     }
 
+    #[inline]
+    fn prefetch(samples: &Samples<'_, T>, rows: &[u32]) {
+        samples.view().prefetch(rows);
+    }
+
     fn check(&self, layer: &Layer<T>, samples: &Samples<'_, T>) -> Result<(), Error> {
         self.rate.iter().try_for_each(|&rate| check_positive("the learning rate", rate))?;
         check_fraction("the decay", self.decay)?;

@@ -44,7 +44,7 @@ impl<T: Real> NormalEquations<T> {
         threads.each(&mut self.shards, |index, shard| {
             shard.sums.reshape(size, size + 1, Order::RowMajor).values().fill(0.0);
             for rows in rows[index * len..rows.len().min((index + 1) * len)].chunks(BLOCK) {
-                shard.pass.forward(network, examples, rows, Threads::one());
+                shard.pass.forward(network, examples, rows, false, Threads::one());
                 (0..network.outputs()).for_each(|output| {
                     shard.add(network, examples, rows, output, threads.only_if(count == 1))
                 });

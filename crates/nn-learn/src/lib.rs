@@ -4,6 +4,7 @@
 extern crate alloc;
 
 mod backprop;
+mod blocks;
 mod bptt;
 mod delta;
 mod error;
@@ -21,6 +22,7 @@ mod sample;
 mod schedule;
 mod sequences;
 mod shards;
+mod signals;
 mod storage;
 mod training;
 

@@ -224,26 +224,29 @@ kernel! {
             Optimizer::Descent { momentum } => {
                 let momentum = V::of(isa, momentum);
                 sweep::<V, 2, 1>(isa, [weights, first], [gradient], #[inline(always)] |[w, change], [g]| {
-                    let change = flush(momentum.mul_add(change, rate.mul_add(g, shrink * w)));
+                    let change = coarse(momentum.mul_add(change, rate.mul_add(g, shrink * w)));
                     [w + change, change]
                 });
             }
             Optimizer::Adam { beta1, beta2, epsilon } => {
                 let (new1, new2) = (V::of(isa, 1.0 - beta1), V::of(isa, 1.0 - beta2));
                 let (beta1, beta2, epsilon) = (V::of(isa, beta1), V::of(isa, beta2), V::of(isa, epsilon));
+                // This keeps v, and a faint gradient's square, from becoming subnormal.
+                let floor = V::splat(isa, T::MIN_POSITIVE);
                 sweep::<V, 3, 1>(isa, [weights, first, second], [gradient], #[inline(always)] |[w, m, v], [g]| {
-                    let m = flush(beta1.mul_add(m, new1 * g));
-                    let v = flush(beta2.mul_add(v, new2 * g * g));
-                    [flush(rate.mul_add(m / (v.sqrt() + epsilon), shrink.mul_add(w, w))), m, v]
+                    let m = coarse(beta1.mul_add(m, new1 * g));
+                    let v = beta2.mul_add(v, g.mul_add(new2 * g, floor));
+                    [rate.mul_add(m / (v.sqrt() + epsilon), coarse(shrink.mul_add(w, w))), m, v]
                 });
             }
         }
     }
 }
 
-/// Whatever decays with no gradient would end up subnormal, and many times slower to compute with.
+/// Rounds away what is far too small to count. Whatever decays with no gradient would otherwise end up
+/// subnormal, and many times slower to compute with. Two additions cost less than a comparison.
 #[inline(always)]
-fn flush<V: Lanes>(value: V) -> V {
-    let least = V::splat(value.isa(), V::Real::MIN_POSITIVE / V::Real::EPSILON);
-    V::select(value.abs().less(least), V::zero(value.isa()), value)
+fn coarse<V: Lanes>(value: V) -> V {
+    let shift = V::splat(value.isa(), V::Real::MIN_POSITIVE / V::Real::EPSILON / V::Real::EPSILON);
+    value + shift - shift
 }

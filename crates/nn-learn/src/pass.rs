@@ -7,12 +7,13 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use nn_core::{Activation, Feedforward, Network, Parameters, Workspace};
-use nn_math::{Matrix, Order, Real, Start, Threads, View, ViewMut, product, vector};
+use nn_core::{Activation, Feedforward, Network, Parameters};
+use nn_math::{Matrix, Order, Real, Start, Threads, View, ViewMut, product};
 
 use crate::{
     Error, Examples, Loss,
     loss::{Judge, Targets},
+    signals::Signals,
 };
 
 /// Checks that a gradient rule can train this network on these examples.
@@ -31,41 +32,40 @@ pub(crate) fn check<T: Real>(
 /// The rows of a batch, with each layer's outputs and deltas.
 #[derive(Debug, Default)]
 pub struct Pass<T: Real> {
-    inputs: Matrix<T>,
+    signals: Signals<T>,
     targets: Targets<T>,
-    workspace: Workspace<T>,
     deltas: Vec<Matrix<T>>,
     ones: Ones<T>,
 }
 
 impl<T: Real> Pass<T> {
-    /// Loads the rows, and computes every layer's outputs.
+    /// Loads the rows, and computes every layer's outputs; see [`Signals::compute`].
     #[inline]
     pub(crate) fn forward(
         &mut self,
         network: &Feedforward<T>,
         examples: &Examples<'_, T>,
         rows: &[u32],
+        in_halves: bool,
         threads: &Threads,
     ) {
-        let (source, first) = (examples.inputs().view(), network.layers()[0].weights.shape());
-        // Each thread fetches the rows that it is about to multiply.
-        let inputs = self.inputs.reshape(rows.len(), network.inputs(), Order::RowMajor);
-        threads.share(inputs, rows.len(), first.size(), |part, mut inputs| {
-            vector::gather(&mut inputs, &source, &rows[part])
-        });
-        let outputs = network.forward(self.inputs.view(), &mut self.workspace, threads);
-        self.targets.load(examples.targets().view(), examples.weights(), rows, outputs);
+        self.signals.compute(network, examples.inputs().view(), rows, in_halves, threads);
+        self.targets.load(examples.targets().view(), examples.weights(), rows, self.signals.last());
         if self.deltas.len() != network.layers().len() {
             self.deltas.resize_with(network.layers().len(), Matrix::default);
         }
         self.ones.cover(rows.len());
     }
 
+    #[inline]
+    pub(crate) fn rows(&self) -> usize {
+        self.inputs(0).shape().rows()
+    }
+
     /// The sum of the rows' errors.
     pub(crate) fn measure(&mut self, judge: &Judge<'_>) -> f64 {
         let last = self.deltas.len() - 1;
-        self.targets.measure(&mut self.deltas[last], self.workspace.outputs(last), judge)
+        self.targets.measure(&mut self.deltas[last], self.signals.last(), judge)
     }
 
     /// Sets the output layer's deltas, times `scale`, as if its activation were `output`.
@@ -73,30 +73,24 @@ impl<T: Real> Pass<T> {
     #[inline]
     pub(crate) fn compare(&mut self, loss: Loss, output: Activation, scale: f64) -> f64 {
         let last = self.deltas.len() - 1;
-        self.targets.deltas(
-            &mut self.deltas[last],
-            self.workspace.outputs(last),
-            loss,
-            output,
-            scale,
-        )
+        self.targets.deltas(&mut self.deltas[last], self.signals.last(), loss, output, scale)
     }
 
     /// The output layer's deltas, to set by hand, and its outputs.
     #[inline]
     pub(crate) fn output_deltas(&mut self) -> (ViewMut<'_, T>, View<'_, T>) {
         let last = self.deltas.len() - 1;
-        let (outputs, shape) = (self.workspace.outputs(last), self.workspace.outputs(last).shape());
+        let (outputs, shape) = (self.signals.last(), self.signals.last().shape());
         (self.deltas[last].reshape(shape.rows(), shape.columns(), shape.order()), outputs)
     }
 
     /// Carries the output layer's deltas back to every hidden layer.
     #[inline]
     pub(crate) fn backward(&mut self, network: &Feedforward<T>, threads: &Threads) {
-        let (layers, rows) = (network.layers(), self.inputs.shape().rows());
+        let (layers, rows) = (network.layers(), self.rows());
         for layer in (1..layers.len()).rev() {
             let (earlier, later) = self.deltas.split_at_mut(layer);
-            let (above, outputs) = (later[0].view(), self.workspace.outputs(layer - 1));
+            let (above, outputs) = (later[0].view(), self.signals.entering(layer));
             let weights = network.parameters().view(layers[layer].weights);
             let deltas = earlier[layer - 1].reshape(rows, layers[layer].inputs(), Order::RowMajor);
             threads.share(deltas, rows, weights.shape().size(), |rows, mut deltas| {
@@ -114,7 +108,7 @@ impl<T: Real> Pass<T> {
     /// xₗ.
     #[inline]
     pub(crate) fn inputs(&self, layer: usize) -> View<'_, T> {
-        if layer == 0 { self.inputs.view() } else { self.workspace.outputs(layer - 1) }
+        self.signals.entering(layer)
     }
 
     /// δₗ.
@@ -133,9 +127,19 @@ impl<T: Real> Pass<T> {
         lines: Range<usize>,
     ) {
         let (inputs, deltas) = (self.inputs(layer).transpose(), self.deltas(layer));
+        let held = inputs.shape().rows();
         match dest.shape().order() {
-            Order::RowMajor => product(dest, start, inputs.rows(lines), deltas),
             Order::ColumnMajor => product(dest, start, inputs, deltas.columns(lines)),
+            Order::RowMajor if lines.end <= held => {
+                product(dest, start, inputs.rows(lines), deltas)
+            }
+            Order::RowMajor => {
+                let (middle, later) =
+                    (held.max(lines.start), self.signals.later_inputs().transpose());
+                let (head, tail) = dest.split_lines(middle - lines.start);
+                product(head, start, inputs.rows(held.min(lines.start)..held), deltas);
+                product(tail, start, later.rows(middle - held..lines.end - held), deltas);
+            }
         }
     }
 
@@ -156,7 +160,7 @@ impl<T: Real> Pass<T> {
     ) {
         for (index, layer) in layers.iter().enumerate() {
             let shape = layer.weights.shape();
-            let cost = shape.stride() * self.inputs.shape().rows();
+            let cost = shape.stride() * self.rows();
             threads.share(dest.view_mut(layer.weights), shape.lines(), cost, |lines, dest| {
                 self.weight_gradient(dest, start, index, lines);
             });

@@ -18,8 +18,25 @@ pub(crate) fn shard_rows(rows: usize, block: usize, cost: usize, size: usize) ->
     rows.div_ceil(1 << count.ilog2()).max(1)
 }
 
+/// Whether a batch is better summed in shards than taken in one pass. A long one is, so that memory
+/// does not grow with it.
+#[inline]
+pub(crate) fn repays_shards<T: Real>(network: &Feedforward<T>, rows: usize) -> bool {
+    rows > 512 || repays_two_shards(network, rows)
+}
+
+/// Whether the rows are worth two threads, which would exchange less as gradients than as signals.
+#[inline]
+fn repays_two_shards<T: Real>(network: &Feedforward<T>, rows: usize) -> bool {
+    let size = network.parameters().padded().len();
+    let signals = || rows.saturating_mul(network.layers().iter().map(|layer| layer.units()).sum());
+    rows >= 48 && rows.saturating_mul(size) >= 2 * Threads::WORTH_A_THREAD && size / 3 <= signals()
+}
+
 #[derive(Debug, Default)]
-struct Shard<T: Real> {
+/// Aligned, so that two threads' shards share no cache line.
+#[repr(align(128))]
+pub(crate) struct Shard<T: Real> {
     pass: Pass<T>,
     gradient: Parameters<T>,
     sum: f64,
@@ -31,6 +48,7 @@ pub struct Shards<T: Real> {
     shards: Vec<Shard<T>>,
     /// 0, 1, 2…
     all_rows: Vec<u32>,
+    room: Parameters<T>,
     pub(crate) sample: SamplePass<T>,
 }
 
@@ -41,9 +59,8 @@ impl<T: Real> Shards<T> {
         if self.shards.is_empty() {
             self.shards.push(Shard::default());
         }
-        let Shard { pass, gradient, .. } = &mut self.shards[0];
-        fit(gradient, network);
-        (pass, gradient)
+        fit(&mut self.room, network);
+        (&mut self.shards[0].pass, &mut self.room)
     }
 
     /// The same for a single sample.
@@ -52,8 +69,8 @@ impl<T: Real> Shards<T> {
         &mut self,
         network: &Feedforward<T>,
     ) -> (&mut SamplePass<T>, &mut Parameters<T>) {
-        self.first(network);
-        (&mut self.sample, &mut self.shards[0].gradient)
+        fit(&mut self.room, network);
+        (&mut self.sample, &mut self.room)
     }
 
     /// Calls `work` on each block after its forward pass, and says whether it is its shard's first.
@@ -67,51 +84,58 @@ impl<T: Real> Shards<T> {
         work: impl Fn(&mut Shard<T>, bool, &Threads) -> f64 + Sync,
     ) -> (f64, &'s mut [Shard<T>]) {
         let (block, size) = (network.block_rows(), network.parameters().padded().len());
-        let len = shard_rows(rows.len(), block, size, size);
+        let most = rows.len().div_ceil(if repays_two_shards(network, rows.len()) { 2 } else { 1 });
+        let len = shard_rows(rows.len(), block, size, size).min(most);
         let count = rows.len().div_ceil(len);
         shards.resize_with(count.max(shards.len()), Shard::default);
-        let within = threads.only_if(count == 1);
+        let within = threads.only_if(count < threads.count());
         threads.each(&mut shards[..count], |index, shard| {
             shard.sum = 0.0;
             for (number, rows) in
                 rows[index * len..rows.len().min((index + 1) * len)].chunks(block).enumerate()
             {
-                shard.pass.forward(network, examples, rows, within);
+                shard.pass.forward(network, examples, rows, false, within);
                 shard.sum += work(shard, number == 0, within);
             }
         });
         (shards[..count].iter().map(|shard| shard.sum).sum(), &mut shards[..count])
     }
 
-    /// The sum of the rows' losses, and `share` times the sum of their gradients.
-    pub(crate) fn gradient(
+    /// The sum of the rows' losses; the shards, each with `share` times the sum of its rows' gradients;
+    /// and room for one more gradient.
+    pub(crate) fn gradients(
         &mut self,
         network: &Feedforward<T>,
         examples: &Examples<'_, T>,
         rows: &[u32],
         (loss, share): (Loss, f64),
         threads: &Threads,
+    ) -> (f64, &[Shard<T>], &mut Parameters<T>) {
+        let work = |shard: &mut Shard<T>, is_first, threads: &Threads| {
+            let sum = shard.pass.compare(loss, network.output_layer().activation, share);
+            shard.pass.backward(network, threads);
+            fit(&mut shard.gradient, network);
+            let start = if is_first { Start::Zero } else { Start::Keep };
+            shard.pass.gradient(&mut shard.gradient, start, network.layers(), threads);
+            sum
+        };
+        let (sum, shards) = Self::sum(&mut self.shards, network, examples, rows, threads, work);
+        fit(&mut self.room, network);
+        (sum, shards, &mut self.room)
+    }
+
+    /// The same, with the gradients added up.
+    pub(crate) fn gradient(
+        &mut self,
+        network: &Feedforward<T>,
+        examples: &Examples<'_, T>,
+        rows: &[u32],
+        loss_and_share: (Loss, f64),
+        threads: &Threads,
     ) -> (f64, &mut Parameters<T>) {
-        let (sum, shards) = Self::sum(
-            &mut self.shards,
-            network,
-            examples,
-            rows,
-            threads,
-            |shard, is_first, threads| {
-                let sum = shard.pass.compare(loss, network.output_layer().activation, share);
-                shard.pass.backward(network, threads);
-                fit(&mut shard.gradient, network);
-                let start = if is_first { Start::Zero } else { Start::Keep };
-                shard.pass.gradient(&mut shard.gradient, start, network.layers(), threads);
-                sum
-            },
-        );
-        let (total, others) = shards.split_at_mut(1);
-        for shard in others {
-            vector::blend(total[0].gradient.padded_mut(), T::ONE, shard.gradient.padded(), T::ONE);
-        }
-        (sum, &mut total[0].gradient)
+        let (sum, shards, total) = self.gradients(network, examples, rows, loss_and_share, threads);
+        add_gradients(total.padded_mut(), shards, 0);
+        (sum, total)
     }
 
     /// The mean error of all the examples.
@@ -137,6 +161,16 @@ impl<T: Real> Shards<T> {
         threads.enter(|| Self::sum(&mut self.shards, network, examples, rows, threads, work).0)
             / rows.len() as f64
     }
+}
+
+/// Sets `total` to the sum of the shards' gradients, from element `first` on.
+pub(crate) fn add_gradients<T: Real>(total: &mut [T], shards: &[Shard<T>], first: usize) {
+    let mut parts = shards.iter().map(|shard| &shard.gradient.padded()[first..]);
+    match (parts.next().unwrap_or_default(), parts.next()) {
+        (only, None) => total.copy_from_slice(&only[..total.len()]),
+        (a, Some(b)) => vector::add(total, a, b),
+    }
+    parts.for_each(|part| vector::blend(total, T::ONE, part, T::ONE));
 }
 
 /// A scratch space serves one network, so it is only ever fitted once.

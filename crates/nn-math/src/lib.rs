@@ -13,6 +13,7 @@ mod cholesky;
 mod error;
 #[cfg(feature = "alloc")]
 mod matrix;
+mod prefetch;
 mod product;
 mod random;
 mod real;

@@ -40,9 +40,9 @@ impl<T: Real> Matrix<T> {
     /// Takes a new shape, after which the elements are arbitrary. Allocates only to grow.
     #[inline]
     pub fn reshape(&mut self, rows: usize, columns: usize, order: Order) -> ViewMut<'_, T> {
-        self.shape = Shape::padded::<T>(rows, columns, order);
-        if self.shape.size() > self.buffer.len() {
-            self.grow();
+        // Writing the same shape again would take it out of other cores' caches.
+        if (self.shape.rows(), self.shape.columns(), self.shape.order()) != (rows, columns, order) {
+            self.change(Shape::padded::<T>(rows, columns, order));
         }
         self.view_mut()
     }
@@ -59,8 +59,11 @@ impl<T: Real> Matrix<T> {
     }
 
     #[cold]
-    fn grow(&mut self) {
-        self.buffer = Buffer::zeros(self.shape.size());
+    fn change(&mut self, shape: Shape) {
+        self.shape = shape;
+        if shape.size() > self.buffer.len() {
+            self.buffer = Buffer::zeros(shape.size());
+        }
     }
 
     /// Becomes a copy of the given rows of the row-major `source`.

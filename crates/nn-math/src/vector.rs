@@ -12,6 +12,11 @@ kernel! {
         sweep::<V, 1, 1>(isa, [values], [other], #[inline(always)] |[y], [x]| [x.mul_add(add, y * keep)]);
     }
 
+    /// `dest ← a + b`. Panics if either is shorter.
+    pub fn add<T, V>(isa, dest: &mut [T], a: &[T], b: &[T]) {
+        sweep::<V, 1, 2>(isa, [dest], [a, b], #[inline(always)] |_, [a, b]| [a + b]);
+    }
+
     /// `values ← factor·values`.
     pub fn scale<T, V>(isa, values: &mut [T], factor: T) {
         let factor = V::splat(isa, factor);

@@ -1,6 +1,6 @@
 //! Borrowed matrices, as kernels see them.
 
-use core::ops::Range;
+use core::{hint::select_unpredictable, ops::Range};
 
 use nalgebra::{Dyn, ViewStorage, ViewStorageMut};
 
@@ -26,6 +26,8 @@ pub(crate) fn vector_len<T>() -> usize {
 
 /// Which elements of a matrix are neighbours in memory. A run of neighbours is a *line*.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+// A whole word, since a narrow store stalls the wide load that copies a `Shape`.
+#[repr(usize)]
 pub enum Order {
     /// Each row is a line.
     RowMajor,
@@ -135,11 +137,9 @@ impl Shape {
 impl Order {
     /// Turns (row, column) into (line, place in the line), and back.
     #[inline]
-    fn swap<A>(self, first: A, second: A) -> (A, A) {
-        match self {
-            Order::RowMajor => (first, second),
-            Order::ColumnMajor => (second, first),
-        }
+    fn swap<A: Copy>(self, first: A, second: A) -> (A, A) {
+        let by_rows = self == Order::RowMajor;
+        (select_unpredictable(by_rows, first, second), select_unpredictable(by_rows, second, first))
     }
 }
 
@@ -198,6 +198,10 @@ impl<'a, T: Real> View<'a, T> {
         let (down, across) = self.shape.steps();
         let rows = dense.chunks_exact_mut(self.shape.columns().max(1)).take(self.shape.rows());
         for (index, row) in rows.enumerate() {
+            if across == 1 && row.len() >= 8 {
+                row.copy_from_slice(&self.values[index * down..][..row.len()]);
+                continue;
+            }
             for (column, value) in row.iter_mut().enumerate() {
                 *value = self.values[index * down + column * across];
             }

@@ -34,9 +34,15 @@ fn whole_numbers<T: Real>(
 }
 
 /// The bits of `variant` choose the three layouts, whether operands are padded, and the start.
+/// From 48 on, A is mostly zeros.
 fn check_product<T: Real>(rows: usize, columns: usize, depth: usize, variant: usize) {
     let random = &mut Random::new(variant as u64);
-    let a = whole_numbers::<T>(rows, depth, variant & 1 == 0, random);
+    let mut a = whole_numbers::<T>(rows, depth, variant & 1 == 0, random);
+    if variant >= 48 {
+        a.view_mut().fill_with(|_, _| {
+            T::of(if random.chance(0.05) { random.below(8) as f64 + 1.0 } else { 0.0 })
+        });
+    }
     let b = whole_numbers::<T>(depth, columns, variant & 2 == 0, random);
     let mut before = whole_numbers::<T>(rows, columns, variant & 4 == 0, random);
     before
@@ -93,13 +99,52 @@ fn products_are_exact_at_every_small_size() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::with_cases(48) })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::with_cases(80) })]
 
     #[test]
-    fn products_are_exact_across_cache_blocks(sizes in [1..40usize, 1..140usize, 1..700usize], turn in 0..3usize, variant in 0..48usize) {
+    fn products_are_exact_across_cache_blocks(sizes in [1..40usize, 1..140usize, 1..700usize], turn in 0..3usize, variant in 0..96usize) {
         let [rows, columns, depth] = [0, 1, 2].map(|index| sizes[(index + turn) % 3]);
         check_product::<f32>(rows, columns, depth, variant);
         check_product::<f64>(rows, columns, depth, variant);
+    }
+}
+
+/// A row of B that is zero has the effect of a zero in A, but is never skipped.
+fn check_skipping<T: Real>(rows: usize, columns: usize, depth: usize, variant: usize) {
+    let random = &mut Random::new(variant as u64);
+    let [mut a, mut b] = [(rows, depth, variant & 1 == 0), (depth, columns, variant & 2 == 0)].map(
+        |(rows, columns, by_rows)| {
+            let mut matrix = whole_numbers::<T>(rows, columns, by_rows, random);
+            matrix.view_mut().fill_with(|_, _| T::of(random.normal()));
+            matrix
+        },
+    );
+    let (full, used): (_, Vec<bool>) =
+        (a.clone(), (0..depth).map(|_| random.chance(0.06)).collect());
+    a.view_mut().fill_with(|row, k| if used[k] { full.view().get(row, k) } else { T::ZERO });
+    let given = b.clone();
+    b.view_mut().fill_with(|k, column| if used[k] { given.view().get(k, column) } else { T::ZERO });
+    let bias = vec![T::of(0.3); columns];
+    on_each_isa(|isa| {
+        let [skipped, whole] = [(&a, &given), (&full, &b)].map(|(a, b)| {
+            let mut dest = Matrix::zeros(rows, columns, Order::RowMajor);
+            product(dest.view_mut(), Start::Row(&bias), a.view(), b.view());
+            dest
+        });
+        assert!(
+            skipped.values() == whole.values(),
+            "{isa:?} {rows}×{columns}×{depth}, variant {variant}"
+        );
+    });
+}
+
+#[test]
+fn skipping_zeros_changes_no_bit() {
+    for (rows, columns, depth) in [(33, 130, 301), (142, 50, 64), (8, 99, 777), (129, 17, 200)] {
+        for variant in 0..4 {
+            check_skipping::<f32>(rows, columns, depth, variant);
+            check_skipping::<f64>(rows, columns, depth, variant);
+        }
     }
 }
 
@@ -115,6 +160,8 @@ fn check_slices<T: Real>(len: usize) {
         vector::blend(&mut blended, T::of(2.0), b, T::of(-0.5));
         vector::scale(&mut blended, T::of(2.0));
         assert!(blended.iter().copied().eq(pairs().map(|(a, b)| T::of(4.0) * a - b)));
+        vector::add(&mut blended, a, b);
+        assert!(blended.iter().copied().eq(pairs().map(|(a, b)| a + b)));
         assert!(vector::all_finite(a));
         for place in 0..len {
             let mut spoiled = a.to_vec();

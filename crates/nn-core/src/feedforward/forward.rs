@@ -10,19 +10,12 @@ use crate::{Error, Feedforward};
 #[derive(Debug, Clone, Default)]
 pub struct Workspace<T: Real = f32> {
     outputs: Vec<Matrix<T>>,
-    spare: Matrix<T>,
 }
 
 impl<T: Real> Workspace<T> {
     /// An empty workspace.
     pub fn new() -> Self {
         Self::default()
-    }
-
-    /// What a layer put out in the last pass, a sample to a row. Panics if there was no such layer.
-    #[inline]
-    pub fn outputs(&self, layer: usize) -> View<'_, T> {
-        self.outputs[layer].view()
     }
 
     /// The padded line that a layer put out for a single sample.
@@ -84,13 +77,13 @@ impl<T: Real> Feedforward<T> {
                 outputs.chunks_mut(block * width).zip((index * job..).step_by(block))
             {
                 let inputs = inputs.view().rows(first..first + outputs.len() / width);
-                self.forward(inputs, workspace, Threads::one()).copy_to(outputs);
+                self.forward(inputs, workspace).copy_to(outputs);
             }
         });
         Ok(outputs)
     }
 
-    /// [`forward`](Self::forward) for one sample, to inline into a kernel. Values after the sample's are ignored.
+    /// The pass for one sample, to inline into a kernel. Values after the sample's are ignored.
     #[doc(hidden)]
     #[inline(always)]
     pub fn forward_inline<V: Lanes<Real = T>>(
@@ -114,33 +107,16 @@ impl<T: Real> Feedforward<T> {
         }
     }
 
-    /// The pass that rules build on: it keeps every layer's outputs in the workspace, and returns
-    /// the last. Panics unless `inputs` has a column for each input.
-    #[inline]
-    pub fn forward<'w>(
-        &self,
-        inputs: View<'_, T>,
-        workspace: &'w mut Workspace<T>,
-        threads: &Threads,
-    ) -> View<'w, T> {
+    /// The outputs for a sample in each row.
+    fn forward<'w>(&self, inputs: View<'w, T>, workspace: &'w mut Workspace<T>) -> View<'w, T> {
         let (mut inputs, last) = (inputs, self.layers.len() - 1);
-        workspace.layers(last + 1);
-        for (index, (layer, outputs)) in self.layers.iter().zip(&mut workspace.outputs).enumerate()
+        for (index, (layer, outputs)) in
+            self.layers.iter().zip(workspace.layers(last + 1)).enumerate()
         {
-            if layer.is_weight_bound(inputs.shape().rows()) {
-                layer.forward_in_halves(
-                    outputs,
-                    &mut workspace.spare,
-                    &self.parameters,
-                    inputs,
-                    threads,
-                );
-            } else {
-                layer.forward(outputs, &self.parameters, inputs, index == last, threads);
-            }
+            layer.forward(outputs, &self.parameters, inputs, index == last, Threads::one());
             inputs = outputs.view();
         }
-        workspace.outputs(last)
+        inputs
     }
 
     /// How many rows to pass at once: few enough for a small network's outputs to stay in the

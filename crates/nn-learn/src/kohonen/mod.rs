@@ -136,6 +136,11 @@ impl<T: Real> Rule<T> for KohonenSettings {
         if self.online { 1 } else { usize::MAX }
     }
 
+    #[inline]
+    fn prefetch(samples: &Samples<'_, T>, rows: &[u32]) {
+        samples.view().prefetch(rows);
+    }
+
     fn check(&self, map: &Som<T>, samples: &Samples<'_, T>) -> Result<(), Error> {
         let (first, last) = self.radii(map.lattice());
         [first, last].into_iter().try_for_each(|radius| check_positive("the radius", radius))?;

@@ -10,6 +10,8 @@ use crate::{Error, Measure};
 pub struct Step<'a> {
     /// The rows, or sequences, of this batch.
     pub items: &'a [u32],
+    /// Those of a batch that comes soon, if they are shuffled.
+    pub upcoming: &'a [u32],
     /// The epochs done so far, with the fraction of this one.
     pub elapsed: f64,
     /// The most epochs that the run may take.
@@ -91,6 +93,10 @@ pub trait Rule<T: Real>: Clone + Sync {
     fn cost(&self, network: &Self::Network, _: &Self::Data<'_>) -> usize {
         network.parameters().padded().len()
     }
+
+    /// Asks for these items to be brought into the cache.
+    #[doc(hidden)]
+    fn prefetch(_: &Self::Data<'_>, _items: &[u32]) {}
 
     /// Checks the settings, and that network and data fit them and each other.
     #[doc(hidden)]

@@ -11,6 +11,8 @@ use crate::{Error, Measure, Rule, Trainer, Watch};
 
 /// An error this many times the first one will not come back down.
 const HOPELESS: f64 = 1e9;
+/// So many small steps take as long as a fetch from memory.
+const FORESIGHT: usize = 8;
 
 /// A run in progress: the rule's memory, the order of the rows, the best weights and the history.
 ///
@@ -149,6 +151,7 @@ impl<T: Real, R: Rule<T>> Run<T, R> {
         progress.updates = progress.updates.wrapping_add(1);
         let step = Step {
             items: &stream[..items],
+            upcoming: &[],
             elapsed,
             epochs: trainer.epochs,
             draws,
@@ -218,8 +221,15 @@ impl<T: Real, R: Rule<T>> Run<T, R> {
                 let next = &progress.order[progress.position..items.min(progress.position + batch)];
                 let elapsed =
                     progress.history.epochs() as f64 + progress.position as f64 * per_item;
+                let later = progress
+                    .order
+                    .get(progress.position + batch.max(FORESIGHT)..)
+                    .filter(|_| trainer.shuffle);
+                let upcoming = later.map_or(&[][..], |later| &later[..batch.min(later.len())]);
+                R::prefetch(data, upcoming);
                 let step = Step {
                     items: next,
+                    upcoming,
                     elapsed,
                     epochs: trainer.epochs,
                     draws: (trainer.seed, progress.updates),

@@ -87,22 +87,38 @@ fn every_route_takes_the_step_of_the_definition() {
         (&[90, 70, 3], 1),
         (&[90, 70, 3], 40),
         (&[9, 40, 3], 3000),
+        // Two shards; then the first and a later layer in halves.
+        (&[90, 70, 3], 161),
+        (&[403, 130, 3], 20),
+        (&[9, 403, 130, 3], 20),
     ] {
         for (momentum, decay) in [(0.0, 0.0), (0.5, 0.0), (0.0, 0.1)] {
-            let examples = classes(rows, sizes[0], sizes[2], 0);
+            let examples = classes(rows, sizes[0], sizes[sizes.len() - 1], 0);
             let mut expected = network::<f64>(sizes, Activation::Tanh, Activation::Softmax, 0);
             let mut net = expected.clone();
             let mut change = vec![0.0; net.parameters().count()];
-            let first_biases = sizes[0] * sizes[1]..(sizes[0] + 1) * sizes[1];
-            let is_bias = |index: usize| {
-                first_biases.contains(&index) || index >= net.parameters().count() - sizes[2]
-            };
+            let is_bias: Vec<bool> = (sizes.windows(2))
+                .flat_map(|pair| {
+                    (0..(pair[0] + 1) * pair[1]).map(|index| index >= pair[0] * pair[1])
+                })
+                .collect();
             for _ in 0..2 {
-                let gradient: Vec<f64> =
-                    Loss::CrossEntropy.gradient(&expected, &examples).unwrap().1.values().collect();
+                // So few rows take the route that finite differences check.
+                let mut gradient = vec![0.0; change.len()];
+                for part in (0..rows).step_by(19).map(|first| first..rows.min(first + 19)) {
+                    let few = Examples::new(
+                        examples.inputs().slice(part.clone()),
+                        examples.targets().slice(part.clone()),
+                    )
+                    .unwrap();
+                    let mean = Loss::CrossEntropy.gradient(&expected, &few).unwrap().1;
+                    for (sum, mean) in gradient.iter_mut().zip(mean.values()) {
+                        *sum += mean * part.len() as f64 / rows as f64;
+                    }
+                }
                 expected.parameters_mut().update(|index, w| {
                     change[index] = momentum * change[index]
-                        - 0.3 * (gradient[index] + if is_bias(index) { 0.0 } else { decay * w });
+                        - 0.3 * (gradient[index] + if is_bias[index] { 0.0 } else { decay * w });
                     w + change[index]
                 });
             }
@@ -247,4 +263,14 @@ fn a_row_in_a_short_last_batch_counts_like_any_other() {
     let mut net = network::<f64>(&[1, 1], Activation::LINEAR, Activation::LINEAR, 0);
     Backprop::new().rate(1e-9).batch(4).epochs(1).train(&mut net, &far).unwrap();
     assert_close(net.biases(0).unwrap().to_vec(), &[1.25], 1e-6);
+}
+
+#[test]
+fn a_weight_that_only_decays_never_becomes_subnormal() {
+    let examples = Examples::<f32>::new([[0.0, 1.0]], [[0.5]]).unwrap();
+    let mut net = network::<f32>(&[2, 1], Activation::Tanh, Activation::LINEAR, 0);
+    Backprop::adam().rate(0.01).decay(20.0).epochs(450).train(&mut net, &examples).unwrap();
+    // Left alone, it would have fallen by 0.8⁴⁵⁰, or 10⁻⁴⁴.
+    let idle = net.parameters().values().next().unwrap();
+    assert!(idle.abs() < 1e-25 && !idle.is_subnormal(), "{idle:e}");
 }

@@ -48,6 +48,13 @@ fn for_every_rule(check: impl Check) {
     check.run(Backprop::adam().batch(67), net(&[300, 131, 260, 7]), &wide, false);
     check.run(Backprop::adam().batch(64), net(&[300, 145, 128, 7]), &wide, false);
     check.run(Backprop::adam().batch(30), net(&[300, 131, 7]), &wide, false);
+    check.run(
+        Backprop::adam().batch(29),
+        network(&[300, 260, 145, 7], Activation::Relu, Activation::Softmax, 0),
+        &wide,
+        false,
+    );
+    check.run(Backprop::adam().batch(53), net(&[300, 131, 7]), &wide, false);
     check.run(Backprop::new().batch(100), net(&[300, 131, 7]), &wide, false);
     check.run(Backprop::new(), net(&[9, 8, 2]), &few, false);
     check.run(Backprop::new().momentum(0.9).batch(2500), net(&[21, 32, 3]), &long, false);

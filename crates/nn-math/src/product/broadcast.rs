@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::Start;
+use super::{Start, sparse};
 use crate::{Order, Real, View, kernel, simd::Lanes};
 
 /// How many rows of B a panel has, so that it stays in the first-level cache.
@@ -65,6 +65,11 @@ pub(super) fn multiply<V: Lanes>(isa: V::Isa, whole: &mut Strip<'_, V::Real>) {
         DEPTH * 256 / (size_of::<V>() * widest::<V>().min(whole.columns.div_ceil(V::LEN))).max(64);
     let piece = if depth <= 2 * DEPTH { depth } else { depth.div_ceil(depth.div_ceil(deepest)) };
     let (mut row, mut deep, mut column) = (0, 0, 0);
+    if sparse::pays::<V>(isa, whole) {
+        // A last single row has its own order, below.
+        row = rows - usize::from(rows % 4 == 1);
+        sparse::multiply(&mut whole.reborrow(), row);
+    }
     while row < rows {
         let strip = &mut whole.block(
             row..rows.min(row + HEIGHT),
@@ -232,7 +237,11 @@ pub(super) fn row_tile<V: Lanes, const W: usize>(
 
 impl<T: Real> Strip<'_, T> {
     #[inline(always)]
-    fn first_sums<V: Lanes<Real = T>, const W: usize>(&self, isa: V::Isa, row: usize) -> [V; W] {
+    pub(super) fn first_sums<V: Lanes<Real = T>, const W: usize>(
+        &self,
+        isa: V::Isa,
+        row: usize,
+    ) -> [V; W] {
         let mut sums = [V::zero(isa); W];
         match self.start {
             Start::Zero => {}
@@ -247,7 +256,7 @@ impl<T: Real> Strip<'_, T> {
     }
 
     #[inline(always)]
-    fn store<V: Lanes<Real = T>, const W: usize>(
+    pub(super) fn store<V: Lanes<Real = T>, const W: usize>(
         &mut self,
         isa: V::Isa,
         row: usize,
@@ -262,7 +271,7 @@ impl<T: Real> Strip<'_, T> {
 }
 
 #[inline(always)]
-fn load<V: Lanes, const W: usize>(isa: V::Isa, values: &[V::Real]) -> [V; W] {
+pub(super) fn load<V: Lanes, const W: usize>(isa: V::Isa, values: &[V::Real]) -> [V; W] {
     let values = &values[..W * V::LEN];
     let mut vectors = [V::zero(isa); W];
     for (index, vector) in vectors.iter_mut().enumerate() {
@@ -272,7 +281,11 @@ fn load<V: Lanes, const W: usize>(isa: V::Isa, values: &[V::Real]) -> [V; W] {
 }
 
 #[inline(always)]
-fn add_multiple<V: Lanes, const W: usize>(sums: &mut [V; W], factor: V, vectors: &[V; W]) {
+pub(super) fn add_multiple<V: Lanes, const W: usize>(
+    sums: &mut [V; W],
+    factor: V,
+    vectors: &[V; W],
+) {
     for (sum, vector) in sums.iter_mut().zip(vectors) {
         *sum = factor.mul_add(*vector, *sum);
     }

@@ -5,6 +5,7 @@
 //! | Kernel | When | How |
 //! |---|---|---|
 //! | `broadcast` | rows of B are lines | a tile of sums stays in registers; each element of A multiplies a row of B |
+//! | `sparse` | the same, where most of A is zero | only the other terms are added, a row at a time |
 //! | `row` | the same, with one row or one term | more sums for each result, or none at all |
 //! | `dot` | columns of B are lines, and A or B is thin | each sum is a dot product of two lines |
 //! | `packed` | otherwise | a panel of B is copied into rows, for `broadcast` |
@@ -13,6 +14,7 @@ mod broadcast;
 mod dot;
 mod packed;
 pub mod row;
+mod sparse;
 
 use broadcast::Strip;
 pub use broadcast::accumulate;
@@ -31,7 +33,7 @@ pub enum Start<'a, T> {
 }
 
 /// `dest ← start + a·b`. The padding of `dest` is zeroed where it is touched, and the padding of
-/// `a` and `b` has no effect. Panics if the shapes disagree.
+/// `a` and `b` has no effect. A zero in `a` may be skipped, even where `b` is not finite. Panics if the shapes disagree.
 #[inline(always)]
 pub fn product<'v, T: Real>(
     mut dest: ViewMut<'_, T>,

@@ -84,7 +84,7 @@ mod tests {
     const INPUTS: usize = 300;
 
     /// Rows that lie near a subspace of so many dimensions, far from the origin.
-    fn near_subspace(rows: usize, dimensions: usize, seed: u64) -> Samples<'static> {
+    fn near_subspace(rows: usize, dimensions: usize, blur: f32, seed: u64) -> Samples<'static> {
         let noise = |rows, columns, seed| {
             let mut random = Random::new(seed);
             Samples::from_fn(rows, columns, |_, _| random.normal() as f32)
@@ -92,7 +92,7 @@ mod tests {
         let (inside, rest) = (noise(rows, dimensions, seed), noise(rows, INPUTS, seed + 1));
         let flat = Matrix::product(inside.view(), noise(dimensions, INPUTS, 0).view());
         Samples::from_fn(rows, INPUTS, |row, input| {
-            5.0 + flat.view().get(row, input) + rest.row(row)[input]
+            5.0 + flat.view().get(row, input) + blur * rest.row(row)[input]
         })
     }
 
@@ -101,8 +101,10 @@ mod tests {
         for (dimensions, distance) in
             [(3, Distance::Euclidean), (8, Distance::Cosine), (INPUTS, Distance::Euclidean)]
         {
-            let (mut codebook, mut samples) =
-                (near_subspace(323, dimensions, 1), near_subspace(FEWEST_SAMPLES, dimensions, 3));
+            let (mut codebook, mut samples) = (
+                near_subspace(323, dimensions, 0.1, 1),
+                near_subspace(FEWEST_SAMPLES, dimensions, 1.0, 3),
+            );
             // Twin units, a sample on top of them, and a gap.
             codebook.values_mut().copy_within(..INPUTS, 200 * INPUTS);
             samples.values_mut()[..INPUTS].copy_from_slice(codebook.row(0));

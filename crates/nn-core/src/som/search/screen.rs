@@ -3,7 +3,7 @@
 //! Each lane is a sample, so its two least scores stay in registers while the units go by.
 
 use nn_math::{
-    Order, Real, accumulate, kernel,
+    Order, accumulate, kernel,
     simd::{Lanes, MAX_LANES},
 };
 
