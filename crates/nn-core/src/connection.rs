@@ -10,13 +10,15 @@ pub type Weights<'a, T> = nalgebra::DMatrixView<'a, T, nalgebra::Dyn, nalgebra::
 /// [`Weights`] that can be changed.
 pub type WeightsMut<'a, T> = nalgebra::DMatrixViewMut<'a, T, nalgebra::Dyn, nalgebra::Dyn>;
 
-/// A layer inside a network: its activation, and where its numbers are in the [`Parameters`].
+/// A layer inside a network, whose numbers are in the network's [`Parameters`].
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Connection {
     /// W, as inputs × units.
+    #[doc(hidden)]
     pub weights: Block,
     /// b, if the layer has biases.
+    #[doc(hidden)]
     pub biases: Option<Block>,
     /// f.
     pub activation: Activation,

@@ -23,6 +23,7 @@ pub struct Forecaster<T: Real = f32> {
 
 /// The last few rows of a sequence, the newest first. The first row stands in for those before it.
 #[derive(Debug, Clone, Default)]
+#[doc(hidden)]
 pub struct Recent<T>(Vec<T>);
 
 impl<T: Real> Recent<T> {
@@ -68,7 +69,8 @@ impl<T: Real> ForecastState<T> {
 }
 
 impl<T: Real> Forecaster<T> {
-    /// Joins the two paths. The inputs of `linear` are a whole number of rows, as [`Recent`] gives them.
+    /// Joins the two paths. The inputs of `linear` are the last few rows end to end, the newest first.
+    /// The first row of a sequence stands in for those before it.
     pub fn new(network: Elman<T>, linear: Option<Layer<T>>) -> Result<Self, Error> {
         if let Some(linear) = &linear {
             Error::check_size("outputs of the linear path", network.outputs(), linear.outputs())?;

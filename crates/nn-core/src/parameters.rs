@@ -20,6 +20,7 @@ pub trait Network<T: Real>: Clone + Send + Sync {
 
 /// One matrix of parameters, as inputs × units. Biases have one row.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Block {
     offset: usize,
     shape: Shape,
@@ -158,30 +159,35 @@ impl<T: Real> Parameters<T> {
 
     /// The matrices, in the documented order.
     #[inline]
+    #[doc(hidden)]
     pub fn blocks(&self) -> &[Block] {
         &self.blocks
     }
 
     /// One matrix.
     #[inline]
+    #[doc(hidden)]
     pub fn view(&self, block: Block) -> View<'_, T> {
         View::new(&self.buffer[block.offset..], block.shape)
     }
 
     /// One matrix, to change.
     #[inline]
+    #[doc(hidden)]
     pub fn view_mut(&mut self, block: Block) -> ViewMut<'_, T> {
         ViewMut::new(&mut self.buffer[block.offset..], block.shape)
     }
 
     /// The whole buffer, for element-wise rules. Its padding is zero.
     #[inline]
+    #[doc(hidden)]
     pub fn padded(&self) -> &[T] {
         &self.buffer
     }
 
     /// The whole buffer, to change. A rule must leave a zero with a zero gradient as it is.
     #[inline]
+    #[doc(hidden)]
     pub fn padded_mut(&mut self) -> &mut [T] {
         &mut self.buffer
     }

@@ -49,6 +49,7 @@ impl<T: Real> Matrix<T> {
 
     /// Becomes one row, and gives its padded line.
     #[inline(always)]
+    #[doc(hidden)]
     pub fn reshape_to_row(&mut self, columns: usize) -> &mut [T] {
         if (self.shape.lines(), self.shape.line_len(), self.shape.order())
             != (1, columns, Order::RowMajor)

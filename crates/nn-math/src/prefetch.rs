@@ -8,6 +8,7 @@ const NEAR: usize = 512 * 1024;
 impl<T: Real> View<'_, T> {
     /// Starts to bring these lines into the cache, where the processor can be asked to. It changes no result.
     #[inline]
+    #[doc(hidden)]
     pub fn prefetch(self, lines: &[u32]) {
         let (shape, values) = (self.shape(), self.values());
         if shape.size() * size_of::<T>() > NEAR {

@@ -8,6 +8,7 @@ use crate::{Error, Matrix, Order, Random, Real, Samples, View, vector};
 
 /// Makes each row a unit vector at right angles to the rows before it, by Gram-Schmidt; or zero,
 /// if it is a combination of them.
+#[doc(hidden)]
 pub fn orthonormalize(rows: &mut Samples<'_, f64>) {
     let (count, len) = (rows.rows(), rows.columns());
     let mut independent = Vec::new();
@@ -33,6 +34,7 @@ pub fn orthonormalize(rows: &mut Samples<'_, f64>) {
 
 /// `width` rows at right angles that roughly span the directions in which `rows` reach furthest, after
 /// so many `rounds` of subspace iteration. It needs no columns × columns matrix.
+#[doc(hidden)]
 pub fn leading_subspace<T: Real>(
     rows: View<'_, T>,
     width: usize,
@@ -52,6 +54,7 @@ pub fn leading_subspace<T: Real>(
 
 /// The directions in which samples vary most.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct PrincipalComponents {
     /// The mean of each column.
     pub mean: Vec<f64>,

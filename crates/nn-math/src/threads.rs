@@ -37,6 +37,7 @@ impl<T: Real> Split for ViewMut<'_, T> {
 
 impl Threads {
     /// The multiplications that repay a fork and a join: about four microseconds' worth.
+    #[doc(hidden)]
     pub const WORTH_A_THREAD: usize = 500_000;
 
     /// The calling thread alone.
@@ -75,6 +76,7 @@ impl Threads {
 
     /// These threads if `worthwhile`, and otherwise the calling thread alone.
     #[inline]
+    #[doc(hidden)]
     pub fn only_if(&self, worthwhile: bool) -> &Self {
         if worthwhile { self } else { Self::one() }
     }
@@ -89,6 +91,7 @@ impl Threads {
     }
 
     /// Runs `work` inside the pool, where the forks that it makes are cheap.
+    #[doc(hidden)]
     pub fn enter<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
         #[cfg(feature = "parallel")]
         if let Some(pool) = self.pool() {
@@ -149,6 +152,7 @@ impl Threads {
     /// Calls `work` on runs of the lines of `whole`, one run for each thread that `cost`, the
     /// multiplications in a line, is worth. A product gives the same bits on any such run.
     #[inline]
+    #[doc(hidden)]
     pub fn share<S: Split>(
         &self,
         whole: S,

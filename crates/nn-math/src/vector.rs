@@ -24,6 +24,7 @@ kernel! {
     }
 
     /// `sums ← sums + values`, as far as both go. The compiler vectorises it for each instruction set.
+    #[doc(hidden)]
     pub fn add_widened<T, V>(_isa, sums: &mut [f64], values: &[T]) {
         for (sum, value) in sums.iter_mut().zip(values) {
             *sum += value.widen();
@@ -61,6 +62,7 @@ kernel! {
     }
 
     /// Copies the given rows of the row-major `source` to `dest`. Panics if the shapes disagree.
+    #[doc(hidden)]
     pub fn gather<T, V>(isa, dest: &mut ViewMut<'_, T>, source: &View<'_, T>, rows: &[u32]) {
         let (shape, columns) = (dest.shape(), source.shape().columns());
         assert!(source.shape().order() == Order::RowMajor);

@@ -35,6 +35,7 @@ impl Default for Dynamics {
 
 impl Dynamics {
     /// The order of a sweep over so many units.
+    #[doc(hidden)]
     pub fn order(self, units: usize) -> Vec<u32> {
         let mut order: Vec<u32> = (0..units as u32).collect();
         if let Self::Asynchronous { seed } = self {

@@ -96,6 +96,7 @@ impl Lattice {
     }
 
     /// After how far the plane repeats in each direction: never, unless it is a torus.
+    #[doc(hidden)]
     pub fn period(&self) -> (f64, f64) {
         if self.torus {
             (self.width as f64, self.height as f64 * self.row_height())

@@ -154,12 +154,14 @@ impl<T: Real> Som<T> {
 
     /// The component planes: a line for each input, with every unit's weight for it.
     #[inline]
+    #[doc(hidden)]
     pub fn components(&self) -> View<'_, T> {
         self.parameters.view(self.parameters.blocks()[0])
     }
 
     /// [`components`](Self::components), to change.
     #[inline]
+    #[doc(hidden)]
     pub fn components_mut(&mut self) -> ViewMut<'_, T> {
         self.parameters.view_mut(self.parameters.blocks()[0])
     }

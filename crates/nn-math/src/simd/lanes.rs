@@ -7,9 +7,12 @@ use crate::Real;
 /// The most lanes that any vector has.
 pub const MAX_LANES: usize = 16;
 
-/// A register of floats. All arithmetic is lane by lane.
+pub trait Sealed {}
+
+/// A register of floats. All arithmetic is lane by lane. Only this crate implements it.
 pub trait Lanes:
-    Copy
+    Sealed
+    + Copy
     + Add<Output = Self>
     + Sub<Output = Self>
     + Mul<Output = Self>
@@ -135,6 +138,7 @@ macro_rules! forward_operators {
         $crate::simd::lanes::forward_operators!([$($generics)*] $wrapper, Sub sub);
         $crate::simd::lanes::forward_operators!([$($generics)*] $wrapper, Mul mul);
         $crate::simd::lanes::forward_operators!([$($generics)*] $wrapper, Div div);
+        impl<$($generics)*> $crate::simd::lanes::Sealed for $wrapper {}
         impl<$($generics)*> core::ops::Neg for $wrapper {
             type Output = Self;
             #[inline(always)]
