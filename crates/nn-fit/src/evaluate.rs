@@ -133,8 +133,8 @@ fn unsupervised<T: Real>(
     notes: &mut Vec<Note>,
 ) -> Result<Scores, Error> {
     let encoding = model.encoding();
-    let (samples, tally): (Samples<'_, T>, _) = encoding.encode(table, rows, threads)?;
-    notes.extend(tally.notes(encoding).into_iter().map(Note::Predict));
+    let (samples, oddities): (Samples<'_, T>, _) = encoding.encode(table, rows, threads)?;
+    notes.extend(oddities.into_iter().map(Note::Predict));
     let mut scores = Scores { rows: rows.len(), ..Scores::default() };
     match &*model.network::<T>()? {
         Trained::Som(map) => {

@@ -21,7 +21,7 @@ mod unique;
 pub use codebook::{Codebook, CodebookLoss};
 pub use encoding::{
     Classes, Coding, Encoding, Gap, Input, MAX_CATEGORIES, Oddity, PredictNote, Quantity, Source,
-    Tally, Targets, Value, carry_forward,
+    Targets, Value,
 };
 #[cfg(feature = "table")]
 pub use encoding::{Scaling, summarize};
@@ -34,8 +34,7 @@ pub use model::{
 };
 pub use nn_core::{self as networks, Real, Samples, Scale, Threads};
 pub use output::{OutputError, OutputFile};
-#[cfg(feature = "table")]
-pub use predict::SequenceStarts;
+
 pub use predict::{OutputColumn, Prediction, Predictions, Predictor};
 #[cfg(feature = "table")]
 pub use read::{Chunks, ColumnType, Reader};

@@ -25,6 +25,7 @@ mod som_pak;
 mod source;
 mod survey;
 mod tidy;
+mod totals;
 #[cfg(feature = "workbook")]
 mod workbook;
 

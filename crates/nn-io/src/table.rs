@@ -1,7 +1,9 @@
 //! Data in memory: named columns of numbers, words and gaps.
 
+mod cadence;
 mod categories;
 pub(crate) mod cells;
+pub(crate) mod changes;
 pub(crate) mod column;
 pub(crate) mod dates;
 pub(crate) mod error;
@@ -54,6 +56,8 @@ pub struct Table {
     pub(crate) targets: Vec<usize>,
     pub(crate) notes: Vec<ReadNote>,
     pub(crate) missing: Vec<String>,
+    /// The cells of the totals below the rows.
+    pub(crate) footer: Vec<Vec<String>>,
 }
 
 impl Table {
@@ -97,6 +101,7 @@ impl Table {
             targets: Vec::new(),
             notes: Vec::new(),
             missing: Vec::new(),
+            footer: Vec::new(),
         }
     }
 

@@ -1,5 +1,6 @@
 //! What a cell's text means. Tables and record-by-record prediction share these rules.
 
+pub(crate) mod amount;
 pub(crate) mod number;
 pub(crate) mod vocabulary;
 

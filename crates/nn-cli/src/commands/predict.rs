@@ -30,8 +30,8 @@ pub struct PredictArgs {
     /// For an mlp regression: add limits that hold the truth with this probability, such as 0.9
     #[arg(long, value_name = "LEVEL", value_parser = level)]
     interval: Option<f64>,
-    /// For an elman model: write instead the N values after the last row
-    #[arg(long, value_name = "N", conflicts_with_all = ["keep", "fill"], value_parser = clap::value_parser!(u32).range(1..))]
+    /// For an elman model: write instead the N values after the last row, with their dates
+    #[arg(long, value_name = "N", conflicts_with = "fill", value_parser = clap::value_parser!(u32).range(1..))]
     steps: Option<u32>,
     /// For a som: write instead the input, with its gaps filled
     #[arg(long, conflicts_with = "keep")]
@@ -92,11 +92,7 @@ fn predict(
         .inspect(|chunk| console::notes(chunk.iter().flat_map(|table| table.notes()), args.quiet));
 
     if let Some(steps) = args.steps {
-        predictor.check_forecast()?;
-        for chunk in chunks {
-            predictor.table(&chunk?)?;
-        }
-        predictor.forecast(steps as usize)?.write_csv(out)?;
+        predictor.write_forecast(chunks, steps as usize, &keep, out)?;
     } else if args.fill {
         predictor.write_filled(chunks, out)?;
     } else {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use nn_io::{Column, ColumnKind, Model, Predictor, SequenceStarts, Table, Trained};
+use nn_io::{Column, ColumnKind, Model, Predictor, Table, Trained};
 
 use crate::{
     Error, Note,
@@ -14,7 +14,8 @@ use crate::{
 #[derive(Debug, Default)]
 pub(crate) struct Timeline {
     pub sequences: Vec<Range<usize>>,
-    starts: SequenceStarts,
+    /// The name of the last one.
+    name: Option<String>,
 }
 
 impl Timeline {
@@ -29,8 +30,12 @@ impl Timeline {
             .map(|name| table.find_name(name))
             .transpose()?
             .map(|index| &table.columns()[index]);
+        let starts = names.map_or(Vec::new(), |column| column.changes(self.name.as_deref()));
         for row in 0..rows {
-            let is_start = names.is_some_and(|column| self.starts.is_start(column, row));
+            let is_start = starts.binary_search(&row).is_ok();
+            if is_start {
+                self.name = names.map(|column| column.spelling(row).into_owned());
+            }
             match self.sequences.last_mut() {
                 Some(last) if !is_start => last.end += 1,
                 last => {
@@ -151,6 +156,27 @@ impl Timeline {
                 }
             },
         )
+    }
+
+    /// The rows in which the calendar may repeat, going by the steps of a time axis.
+    pub(super) fn seasons(&self, table: &Table, index: usize) -> &'static [usize] {
+        const DAY: f64 = 86_400.0;
+        const OF_DATES: &[(f64, &[usize])] = &[
+            (DAY / 96.0, &[96]),
+            (DAY / 48.0, &[48]),
+            (DAY / 24.0, &[24]),
+            (DAY, &[5, 7]),
+            (7.0 * DAY, &[52]),
+            (30.0 * DAY, &[12]),
+            (91.0 * DAY, &[4]),
+        ];
+        const OF_YEARS: &[(f64, &[usize])] = &[(1.0 / 12.0, &[12]), (0.25, &[4])];
+        let times = self.times(table, index).unwrap_or_default();
+        let usual = median(&self.steps(&times).map(|(_, step)| step).collect::<Vec<_>>());
+        let known =
+            if table.columns()[index].kind() == ColumnKind::Date { OF_DATES } else { OF_YEARS };
+        let is_usual = |step: f64| usual.is_some_and(|usual| (usual / step - 1.0).abs() < 0.1);
+        known.iter().find(|(step, _)| is_usual(*step)).map_or(&[], |(_, seasons)| seasons)
     }
 
     /// The length of a middling sequence.

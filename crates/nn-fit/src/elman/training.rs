@@ -3,10 +3,14 @@
 use std::ops::Range;
 
 use nn_core::{Activation, Elman, ElmanWeights, Forecaster, Network, Real, Samples};
-use nn_io::{Coding, Encoding, Gap, Scaling, Series, Table, Trained, carry_forward};
+use nn_io::{Coding, Encoding, Gap, Scaling, Series, Table, Trained};
 use nn_learn::{Bptt, Schedule, Sequences, Span};
 
-use super::{ElmanRule, ElmanSettings, Timeline, linear, timeline::follows};
+use super::{
+    ElmanRule, ElmanSettings, Timeline,
+    linear::{self, Lags},
+    timeline::follows,
+};
 use crate::{
     Error, Note, Role,
     error::check_count,
@@ -34,7 +38,7 @@ struct Steps<'a> {
 /// What the first stage decided.
 #[derive(Clone, Copy)]
 struct Decided {
-    lags: usize,
+    lags: Lags,
     /// 0 if the network added nothing.
     epochs: usize,
 }
@@ -152,10 +156,7 @@ impl Steps<'_> {
             );
         }
         for rows in &self.timeline.sequences {
-            let mut last = encoding.before_sequence();
-            inputs[rows.start * width..rows.end * width]
-                .chunks_exact_mut(width)
-                .for_each(|step| carry_forward(step, &mut last));
+            encoding.fill_sequence(&mut inputs[rows.start * width..rows.end * width]);
             let (targets, ahead) = (
                 &mut targets[rows.start * outputs..rows.end * outputs],
                 self.horizon.min(rows.len()) * outputs,
@@ -211,19 +212,20 @@ impl Steps<'_> {
         let (inputs, mut targets) = self.encode::<T>(&encoding, outputs)?;
 
         let whole = self.spans(0..rows.len(), 0);
-        let lags = match inherited
-            .map(Forecaster::lags)
-            .or(settings.lags)
-            .or(decided.map(|decided| decided.lags))
-        {
+        let past = linear::Past { inputs: &inputs, targets: &targets, spans: &whole };
+        let given = inherited.map(Forecaster::lags).or(settings.lags).map(Lags::recent);
+        let chosen = match given.or(decided.map(|decided| decided.lags)) {
             None if output == Activation::LINEAR => {
-                linear::choose_lags(&inputs, &targets, &whole, length)?
+                let seasons =
+                    job.column(Role::Time).map(|axis| self.timeline.seasons(job.table, axis));
+                past.choose_lags(length, seasons.unwrap_or_default(), self.horizon)?
             }
-            lags => lags.unwrap_or(0),
+            lags => lags.unwrap_or(Lags::recent(0)),
         };
+        let lags = chosen.reach();
         let path = match inherited {
             Some(forecaster) => forecaster.linear().cloned(),
-            None => (lags > 0).then(|| linear::fit(&inputs, &targets, &whole, lags)).transpose()?,
+            None => (lags > 0).then(|| past.fit(chosen)).transpose()?,
         };
         let mut network = match inherited {
             Some(forecaster) => forecaster.network().clone(),
@@ -341,7 +343,7 @@ impl Steps<'_> {
             .with("batch", batch.min(training.count()));
         Ok((
             Outcome::new(encoding, Trained::Elman(Box::new(series)), rows, described, history)?,
-            Decided { lags, epochs },
+            Decided { lags: chosen, epochs },
         ))
     }
 }

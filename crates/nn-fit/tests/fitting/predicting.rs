@@ -74,6 +74,15 @@ fn another_order_case_or_dialect_changes_nothing() {
 }
 
 #[test]
+fn a_record_takes_money_and_percentages_as_a_file_does() {
+    let model = quick("y").inputs(["a", "b"]).fit(&plane(50, 0.1)).unwrap().model;
+    let plain = values(&model, &csv("a,b\n-1.5,0.25\n"));
+    assert_eq!(values(&model, &csv("a,b\n-$1.50,25%\n")), plain);
+    let record = model.predictor().record(&["-$1.50", "25%"]).unwrap().values().to_vec();
+    assert!(are_close(&[record], &plain, 1e-6));
+}
+
+#[test]
 fn a_marker_for_gaps_is_remembered() {
     let text = (0..40)
         .fold("x,y\n-999,1.5\n".to_owned(), |text, row| text + &format!("{row}.5,{row}.25\n"));

@@ -167,7 +167,7 @@ fn seasonal_table(rows: std::ops::Range<usize>, known: usize) -> Table {
 
 #[test]
 fn a_forecast_runs_through_empty_rows_at_the_end() {
-    let model = Elman::new("y").epochs(5).fit(&seasonal_table(0..120, 120)).unwrap().model;
+    let model = seasonal_model();
     let mut predictor = model.predictor();
     predictor.table(&seasonal_table(0..124, 120)).unwrap();
     assert_eq!(predictor.notes()[0].rows, 4);
@@ -191,4 +191,143 @@ fn a_test_table_that_overlaps_training_is_named() {
         fitted.unwrap().report.notes.contains(&Note::DoesNotFollow { column: "t".into() })
     };
     assert_eq!((is_named(108), is_named(120)), (true, false));
+}
+
+/// What `write` puts out for a file that is read in chunks.
+fn written(
+    model: &Model,
+    file: &str,
+    write: impl FnOnce(&mut io::Predictor<'_>, io::Chunks, &mut Vec<u8>) -> Result<(), io::Error>,
+) -> Vec<String> {
+    let (folder, mut out) = (tempfile::tempdir().unwrap(), Vec::new());
+    std::fs::write(folder.path().join("t.csv"), file).unwrap();
+    let chunks = model.encoding().reader().chunks(folder.path().join("t.csv")).unwrap();
+    write(&mut model.predictor(), chunks, &mut out).unwrap();
+    String::from_utf8(out).unwrap().lines().map(String::from).collect()
+}
+
+fn forecast(model: &Model, file: &str, keep: &[String]) -> Vec<String> {
+    written(model, file, |predictor, chunks, out| predictor.write_forecast(chunks, 2, keep, out))
+}
+
+fn predictions(model: &Model, file: &str) -> Vec<String> {
+    written(model, file, |predictor, chunks, out| predictor.write_csv(chunks, &[], out))
+}
+
+fn seasonal_model() -> Model {
+    Elman::new("y").epochs(5).fit(&seasonal_table(0..120, 120)).unwrap().model
+}
+
+#[test]
+fn a_row_of_totals_is_no_step() {
+    let model = seasonal_model();
+    let file = (0..60).fold("t,y\n".to_owned(), |text, t| text + &format!("{t},{}\n", seasonal(t)));
+    let closed = format!("{file},\nTotal,{}\n", (0..60).map(seasonal).sum::<f64>());
+    assert_eq!(forecast(&model, &closed, &[]), forecast(&model, &file, &[]));
+    assert_eq!(
+        predictions(&model, &closed),
+        [predictions(&model, &file), vec!["\"\"".into()]].concat()
+    );
+    let scores = |file: &str| {
+        let table = model.encoding().reader().read_from("t.csv", file.as_bytes()).unwrap();
+        evaluate(&model, &table, Threads::one()).unwrap().scores
+    };
+    assert_eq!(scores(&closed), scores(&file));
+}
+
+#[test]
+fn a_forecast_goes_on_with_the_time_axis_as_it_is_spelled() {
+    let model = seasonal_model();
+    for (times, expected) in [
+        ("2007|2008|2009", "t|2010|2011"),
+        ("1949.50|1949.75", "t|1950.00|1950.25"),
+        ("2023-10|2023-11", "t|2023-12|2024-01"),
+        ("2023-10|2023-11||", "t|2024-02|2024-03"),
+        ("11/30/2023|12/31/2023|1/31/2024", "t|2/29/2024|3/31/2024"),
+        ("Nov-60|Dec-60", "t|Jan-61|Feb-61"),
+        ("2023-Q2|2023-Q3", "t|2023-Q4|2024-Q1"),
+        ("17.02.2024|24.02.2024", "t|02.03.2024|09.03.2024"),
+        ("2024-02-28 22:00|2024-02-28 23:00", "t|2024-02-29 00:00|2024-02-29 01:00"),
+        // From Friday 5 January, on weekdays.
+        ("2024-01-05|2024-01-08|2024-01-09|2024-01-10|2024-01-11", "t|2024-01-12|2024-01-15"),
+        ("202311|202312|202401|202402", "step|1|2"),
+        ("2024-01-01|2024-01-03|2024-02-20", "step|1|2"),
+    ] {
+        let file = times.split('|').fold("t,y\n".to_owned(), |text, time| text + time + ",100\n");
+        let lines = forecast(&model, &file, &[]);
+        let found: Vec<&str> = lines.iter().map(|line| line.split_once(',').unwrap().1).collect();
+        assert_eq!(found.join("|"), expected);
+    }
+    let kept =
+        forecast(&model, "y,shop,note\n1,east,a\n2,east,b\n", &["shop".into(), "note".into()]);
+    assert!(kept[0] == "y,step,shop,note" && kept[2].ends_with(",2,east,"));
+}
+
+#[test]
+fn a_forecast_from_less_than_the_warm_up_is_noted() {
+    let model = Elman::new("y").lags(8).epochs(1).fit(&seasonal_table(0..49, 49)).unwrap().model;
+    let lacking = |rows| {
+        let mut predictor = model.predictor();
+        predictor.table(&seasonal_table(0..rows, rows)).unwrap();
+        predictor.forecast(1).unwrap();
+        let notes = predictor.notes().into_iter();
+        notes
+            .filter(|note| note.oddity == io::Oddity::ShortHistory)
+            .map(|note| note.rows)
+            .sum::<usize>()
+    };
+    assert_eq!([3, 7, 8].map(lacking), [5, 1, 0]);
+}
+
+#[test]
+fn gaps_that_end_a_sequence_are_forecast() {
+    let shops = |known: usize| {
+        generated("shop,y,offer", 240, |row, random| {
+            let (step, offer) = (row % 120, row * row % 5);
+            let y = Some(seasonal(step) + 0.05 * random.normal()).filter(|_| step < known);
+            format!(
+                "{},{},{offer}",
+                ["a", "b"][row / 120],
+                y.map_or(String::new(), |y| y.to_string())
+            )
+        })
+    };
+    for horizon in [1, 2] {
+        let fit = Elman::new("y").sequence("shop").horizon(horizon).epochs(1);
+        let predicted = values(&fit.fit(&shops(120)).unwrap().model, &shops(110));
+        for row in (110..120).chain(230..240) {
+            assert!((predicted[row][0] - seasonal(row % 120 + horizon)).abs() < 1.0, "row {row}");
+        }
+    }
+}
+
+#[test]
+fn the_ends_of_chunks_are_no_ends_of_the_series() {
+    let model = seasonal_model();
+    let line = |row: usize| match row {
+        8190..8195 | 16_380.. => format!("{row},\n"),
+        _ => format!("{row},{}\n", seasonal(row % 120)),
+    };
+    let file = format!("t,y\n{}", (0..16_390).map(line).collect::<String>());
+    let mut whole = Vec::new();
+    model.predict(&csv(&file)).unwrap().write_csv(&mut whole).unwrap();
+    assert!(predictions(&model, &file).iter().eq(String::from_utf8(whole).unwrap().lines()));
+}
+
+#[test]
+fn three_years_of_months_show_their_season() {
+    const MONTHS: [f64; 12] =
+        [0.0, -8.0, 25.0, 3.0, -20.0, 40.0, 55.0, -5.0, 12.0, -30.0, 8.0, 70.0];
+    let truth = |row: usize| 200.0 + 1.5 * row as f64 + MONTHS[row % 12];
+    for (rows, horizon) in [(36, 1), (48, 1), (40, 3)] {
+        let table = generated("month,y", rows, |row, random| {
+            format!("{}/1/{},{}", row % 12 + 1, 2020 + row / 12, truth(row) + 0.5 * random.normal())
+        });
+        let model = Elman::new("y").horizon(horizon).fit(&table).unwrap().model;
+        let mut predictor = model.predictor();
+        predictor.table(&table).unwrap();
+        for (step, row) in predictor.forecast(12).unwrap().iter().zip(rows..) {
+            assert!((step.values()[0] - truth(row)).abs() < 3.0, "{rows} rows, month {row}");
+        }
+    }
 }

@@ -11,7 +11,8 @@ use nn_core::{Real, Scale};
 
 #[cfg(feature = "table")]
 pub use fit::{Scaling, summarize};
-pub use note::{Oddity, PredictNote, Tally};
+pub(crate) use note::Tally;
+pub use note::{Oddity, PredictNote};
 pub(crate) use record::Encoder;
 pub use record::Value;
 #[cfg(feature = "table")]
@@ -203,8 +204,14 @@ impl Encoding {
         self.source.missing.iter().filter_map(|marker| crate::parse_number(marker)).collect()
     }
 
+    /// Fills the gaps in one sequence's encoded `steps`, which lie end to end, with the last value.
+    pub fn fill_sequence<T: Real>(&self, steps: &mut [T]) {
+        let mut last = self.before_sequence();
+        steps.chunks_mut(last.len().max(1)).for_each(|step| carry_forward(step, &mut last));
+    }
+
     /// The encoded row that a sequence's gaps are filled from before its first step.
-    pub fn before_sequence<T: Real>(&self) -> Vec<T> {
+    pub(crate) fn before_sequence<T: Real>(&self) -> Vec<T> {
         let first = |input: &Input| match input.coding {
             Coding::Number { scale, gap: Gap::Last(value), .. } => T::of(scale.apply(value)),
             _ => T::ZERO,
@@ -257,7 +264,7 @@ impl Encoding {
 
 /// Fills each NaN of an encoded step with the value before it, and makes the step the new `last`.
 /// Start `last` from [`Encoding::before_sequence`].
-pub fn carry_forward<T: Real>(step: &mut [T], last: &mut [T]) {
+pub(crate) fn carry_forward<T: Real>(step: &mut [T], last: &mut [T]) {
     for (value, last) in step.iter_mut().zip(last) {
         if value.is_gap() { *value = *last } else { *last = *value }
     }

@@ -14,6 +14,8 @@ pub enum Oddity {
     Unseen,
     /// A number that lies beyond the training range by more than half of that range.
     FarOutside,
+    /// A row that a series lacks to get through its warm-up before a forecast.
+    ShortHistory,
 }
 
 const ODDITIES: [Oddity; 3] = [Oddity::Gap, Oddity::Unseen, Oddity::FarOutside];
@@ -32,7 +34,15 @@ pub struct PredictNote {
 
 impl fmt::Display for PredictNote {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let column = printable(&self.column);
         let what = match self.oddity {
+            Oddity::ShortHistory => {
+                let (rows, plural) = (self.rows, if self.rows == 1 { "" } else { "s" });
+                return write!(
+                    f,
+                    "column \"{column}\": the series is {rows} row{plural} too short for the model's warm-up, so the forecast is unreliable"
+                );
+            }
             Oddity::Gap => "a gap, which was filled",
             Oddity::Unseen => {
                 "a category that training never saw, which counts as none of the known ones"
@@ -42,13 +52,13 @@ impl fmt::Display for PredictNote {
             }
         };
         let rows = if self.rows == 1 { "row has" } else { "rows have" };
-        write!(f, "column \"{}\": {} {rows} {what}", printable(&self.column), self.rows)
+        write!(f, "column \"{column}\": {} {rows} {what}", self.rows)
     }
 }
 
 /// Counts of each [`Oddity`], for each input.
 #[derive(Debug, Clone, Default)]
-pub struct Tally(Vec<[usize; ODDITIES.len()]>);
+pub(crate) struct Tally(Vec<[usize; ODDITIES.len()]>);
 
 impl Tally {
     pub(crate) fn new(inputs: usize) -> Self {
@@ -70,7 +80,7 @@ impl Tally {
     }
 
     /// A note for each count that is not zero.
-    pub fn notes(&self, encoding: &super::Encoding) -> Vec<PredictNote> {
+    pub(crate) fn notes(&self, encoding: &super::Encoding) -> Vec<PredictNote> {
         let counts = encoding.inputs.iter().zip(&self.0).flat_map(|(input, counts)| {
             ODDITIES.into_iter().zip(*counts).map(move |(oddity, rows)| (input, oddity, rows))
         });

@@ -5,7 +5,7 @@ use std::fmt;
 use nn_core::{Real, Scale};
 
 use super::{Coding, Encoding, Gap, Oddity, Tally};
-use crate::{Error, is_gap, parse_number};
+use crate::{Error, is_gap, text::number::parse_quantity};
 
 /// One raw value of a record, or of a prediction.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -167,7 +167,7 @@ impl<'e> Encoder<'e> {
                 let found = match value {
                     Value::Number(number) => number,
                     Value::Text(text) if !is_gap(text) && !self.is_missing(text) => {
-                        parse_number(text).ok_or_else(|| Error::NotANumber {
+                        parse_quantity(text, &input.name).ok_or_else(|| Error::NotANumber {
                             column: input.name.clone(),
                             found: text.into(),
                         })?

@@ -6,7 +6,7 @@ use super::{
     Classes, Coding, Encoding, Tally, Targets,
     record::{Encoder, Slot},
 };
-use crate::{Categories, ColumnType, Error, Reader, Table};
+use crate::{Categories, ColumnType, Error, PredictNote, Reader, Table};
 
 /// The most numbers in the encoded rows of one table: 8 GB in `f32`.
 const MAX_NUMBERS: usize = 1 << 31;
@@ -181,15 +181,15 @@ impl Encoding {
     }
 
     /// The network's inputs for these rows, and what was odd about them. Gaps that a sequence
-    /// [carries forward](crate::carry_forward) are still NaN. Panics if a row does not exist.
+    /// [fills](Self::fill_sequence) are still NaN. Panics if a row does not exist.
     pub fn encode<T: Real>(
         &self,
         table: &Table,
         rows: &[u32],
         threads: &Threads,
-    ) -> Result<(Samples<'static, T>, Tally), Error> {
+    ) -> Result<(Samples<'static, T>, Vec<PredictNote>), Error> {
         let (encoder, mut tally) = (Encoder::new(self), Tally::new(self.inputs.len()));
-        Ok((Matched::new(&encoder, table)?.samples(rows, &mut tally, threads)?, tally))
+        Ok((Matched::new(&encoder, table)?.samples(rows, &mut tally, threads)?, tally.notes(self)))
     }
 
     /// The targets of every row, in their own units, with NaN for a gap. A class is its index, or

@@ -1,11 +1,14 @@
 //! Predictions as CSV.
 
-use std::io::Write;
+use std::{borrow::Cow, io::Write};
 
 use super::{OutputColumn, Prediction, Predictions, Predictor};
-use crate::{Coding, CsvWriter, Error, Precision, ReadError, Table, Trained, Value};
+use crate::{
+    Coding, Column, CsvWriter, Error, Precision, ReadError, Table, Trained, Value,
+    table::cells::spell,
+};
 
-fn write_values<W: Write>(csv: &mut CsvWriter<W>, prediction: Prediction<'_>) {
+pub(super) fn write_values<W: Write>(csv: &mut CsvWriter<W>, prediction: Prediction<'_>) {
     for (column, value) in prediction.iter() {
         match value {
             Value::Text(label) => csv.text(label),
@@ -27,15 +30,26 @@ fn write_number<W: Write>(
     }
 }
 
-fn names(columns: &[OutputColumn]) -> impl Iterator<Item = &str> {
-    columns.iter().map(|column| column.name.as_str())
+/// The predictions' names, and then those of `more` columns, with `_input` after one that is taken.
+pub(super) fn header<'a>(
+    columns: &[OutputColumn],
+    more: impl IntoIterator<Item = &'a str>,
+) -> Vec<String> {
+    let mut header: Vec<String> = columns.iter().map(|column| column.name.clone()).collect();
+    for mut name in more.into_iter().map(String::from) {
+        while header.contains(&name) {
+            name.push_str("_input");
+        }
+        header.push(name);
+    }
+    header
 }
 
 impl Predictions {
     /// Writes a header, and a row for each prediction.
     pub fn write_csv(&self, out: impl Write) -> Result<(), Error> {
         let mut csv = CsvWriter::new(out);
-        csv.row(names(self.columns()))?;
+        csv.row(header(self.columns(), []))?;
         for prediction in self.iter() {
             write_values(&mut csv, prediction);
             csv.end_row()?;
@@ -46,38 +60,31 @@ impl Predictions {
 
 impl Predictor<'_> {
     /// Writes a header, and a row for each row of the chunks, in constant memory. The input's
-    /// columns `keep` follow the prediction, with `_input` after a name that is taken.
+    /// columns `keep` follow the prediction, with `_input` after a name that is taken. A closing
+    /// row of totals keeps its place, with an empty prediction.
     pub fn write_csv(
         &mut self,
         chunks: impl IntoIterator<Item = Result<Table, ReadError>>,
         keep: &[String],
         out: impl Write,
     ) -> Result<(), Error> {
-        let mut csv = CsvWriter::new(out);
-        for (index, table) in chunks.into_iter().enumerate() {
-            let table = table?;
-            let kept = keep
-                .iter()
-                .map(|name| Ok(&table.columns()[table.find(name)?]))
-                .collect::<Result<Vec<_>, Error>>()?;
-            let predictions = self.table(&table)?;
-            if index == 0 {
-                let mut header: Vec<String> = names(self.columns()).map(String::from).collect();
-                for column in &kept {
-                    let mut name = column.name().to_owned();
-                    while header.contains(&name) {
-                        name.push_str("_input");
-                    }
-                    header.push(name);
-                }
-                csv.row(header)?;
+        let (mut csv, mut is_first) = (CsvWriter::new(out), true);
+        self.each_chunk(chunks, |table, _, predictions| {
+            let kept = keep.iter().map(|name| table.find(name)).collect::<Result<Vec<_>, _>>()?;
+            let columns = || kept.iter().map(|&at| &table.columns()[at]);
+            if std::mem::take(&mut is_first) {
+                csv.row(header(predictions.columns(), columns().map(Column::name)))?;
             }
             for (row, prediction) in predictions.iter().enumerate() {
                 write_values(&mut csv, prediction);
-                kept.iter().for_each(|column| _ = write_input(&mut csv, column, row));
-                csv.end_row()?;
+                csv.row(columns().map(|column| input_text(column, row)))?;
             }
-        }
+            for totals in &table.footer {
+                predictions.columns().iter().for_each(|_| _ = csv.empty());
+                csv.row(kept.iter().map(|&at| totals.get(at).map_or("", String::as_str)))?;
+            }
+            Ok(())
+        })?;
         Ok(csv.flush()?)
     }
 
@@ -122,26 +129,20 @@ impl Predictor<'_> {
                                 super::columns::precision(self.model, *scale),
                             )
                         }
-                        _ => write_input(&mut csv, column, row),
+                        _ => csv.text(&input_text(column, row)),
                     };
                 }
                 csv.end_row()?;
             }
+            table.footer.iter().try_for_each(|totals| csv.row(totals))?;
         }
         Ok(csv.flush()?)
     }
 }
 
-/// Writes a cell as it was spelled, but a number with a comma in it with a point, as the rest of the file.
-fn write_input<'c, W: Write>(
-    csv: &'c mut CsvWriter<W>,
-    column: &crate::Column,
-    row: usize,
-) -> &'c mut CsvWriter<W> {
-    let spelling = column.spelling(row);
-    if column.is_numeric() && spelling.contains(',') {
-        csv.f64(column.number(row))
-    } else {
-        csv.text(&spelling)
-    }
+/// A cell as it was spelled, but a plain number with a comma in it with a point, as the rest of the output.
+pub(super) fn input_text(column: &Column, row: usize) -> Cow<'_, str> {
+    let (spelling, number) = (column.spelling(row), column.number(row));
+    let is_plain = column.is_numeric() && !column.has_unit() && !number.is_nan();
+    if is_plain && spelling.contains(',') { spell(number).into() } else { spelling }
 }

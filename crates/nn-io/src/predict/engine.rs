@@ -7,7 +7,8 @@ use nn_core::{
 };
 
 use crate::{
-    Error, Map, Model, Series, Tally, Targets, Trained, Value, carry_forward, encoding::Encoder,
+    Error, Input, Map, Model, Series, Targets, Trained, Value,
+    encoding::{Encoder, Tally, carry_forward},
 };
 
 #[derive(Debug)]
@@ -17,8 +18,10 @@ pub(super) struct Engine<'m, T: Real> {
     pub half_widths: Vec<f64>,
     pub dynamics: Dynamics,
     pub sequence: Sequence<T>,
+    /// For each input column, the target that it is the past of.
+    pub fed_by: Vec<Option<usize>>,
+    pub inputs: Vec<T>,
     scales: Vec<Scale>,
-    inputs: Vec<T>,
     workspace: Workspace<T>,
     distances: Distances<T>,
 }
@@ -31,19 +34,22 @@ pub(super) struct Sequence<T: Real> {
     last: Vec<T>,
     /// The predictions for rows that have not come yet, end to end.
     pub pending: VecDeque<f64>,
-    /// If the latest rows had nothing but gaps: how many, and the place before them.
-    pub blank: Option<(usize, Box<Self>)>,
+    /// How many rows it has had, besides its own forecasts.
+    pub given: usize,
 }
 
 impl<'m, T: Real> Engine<'m, T> {
     pub fn new(model: &'m Model, network: &'m Trained<T>) -> Self {
-        let first = model.encoding().before_sequence();
+        let (first, targets) =
+            (model.encoding().before_sequence(), model.encoding().targets.names());
+        let target = |input: &Input| targets.iter().position(|&name| name == input.name);
         Self {
             network,
             encoder: Encoder::new(model.encoding()),
             half_widths: Vec::new(),
             dynamics: Dynamics::default(),
             sequence: Sequence { last: first.clone(), first, ..Sequence::default() },
+            fed_by: model.encoding().inputs.iter().map(target).collect(),
             scales: model.encoding().scales(),
             inputs: Vec::new(),
             workspace: Workspace::new(),
@@ -52,8 +58,8 @@ impl<'m, T: Real> Engine<'m, T> {
     }
 
     pub fn reset(&mut self) {
-        let Sequence { state, first, last, pending, blank } = &mut self.sequence;
-        *blank = None;
+        let Sequence { state, first, last, pending, given } = &mut self.sequence;
+        *given = 0;
         state.reset();
         last.copy_from_slice(first);
         pending.clear();
@@ -70,6 +76,7 @@ impl<'m, T: Real> Engine<'m, T> {
             Trained::Mlp(network) => network,
             Trained::Perceptron(layer) | Trained::Hebb(layer) => layer.network(),
             Trained::Elman(series) => {
+                self.sequence.given += 1;
                 return self.sequence.step(
                     series,
                     &self.encoder.encoding.targets,
@@ -112,12 +119,6 @@ impl<T: Real> Sequence<T> {
         inputs: &mut [T],
         row: &mut [f64],
     ) -> Result<(), Error> {
-        let is_blank = !self.pending.is_empty() && inputs.iter().all(|input| input.is_gap());
-        self.blank = match self.blank.take() {
-            _ if !is_blank => None,
-            Some((rows, before)) => Some((rows + 1, before)),
-            None => Some((1, Box::new(self.clone()))),
-        };
         carry_forward(inputs, &mut self.last);
         write_outputs(targets, &[], series.forecaster.step(inputs, &mut self.state)?, row)?;
         self.pending.extend(&*row);

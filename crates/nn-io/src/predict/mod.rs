@@ -5,7 +5,11 @@ mod columns;
 mod csv;
 mod engine;
 mod forecast;
+#[cfg(feature = "table")]
+mod future;
 mod predictions;
+#[cfg(feature = "table")]
+mod steps;
 #[cfg(feature = "table")]
 mod table;
 
@@ -14,11 +18,10 @@ use std::sync::Arc;
 pub use columns::OutputColumn;
 use engine::Engine;
 pub use predictions::{Prediction, Predictions};
-#[cfg(feature = "table")]
-pub use table::SequenceStarts;
 
 use crate::{
-    Error, Family, Model, PredictNote, Tally, Value,
+    Error, Family, Model, PredictNote, Value,
+    encoding::Tally,
     model::{Either, either},
 };
 
@@ -29,14 +32,14 @@ enum Engines<'m> {
 }
 
 /// A model at work. It holds the scratch space, and an Elman network's place in its sequence, so
-/// give each thread its own. Once warm, a record allocates nothing, except for a Hopfield recall,
-/// and for the first of a run of records with nothing but gaps in a series.
+/// give each thread its own. Once warm, a record allocates nothing, except for a Hopfield recall.
 #[derive(Debug)]
 pub struct Predictor<'m> {
     model: &'m Model,
     engine: Engines<'m>,
     columns: Arc<[OutputColumn]>,
     tally: Tally,
+    forecast_note: Option<PredictNote>,
     /// The last prediction.
     row: Vec<f64>,
     #[cfg(feature = "table")]
@@ -55,6 +58,7 @@ impl Model {
             model: self,
             engine,
             tally: Tally::new(self.encoding().inputs.len()),
+            forecast_note: None,
             row: vec![0.0; columns.len()],
             columns,
             #[cfg(feature = "table")]
@@ -96,7 +100,8 @@ impl Predictor<'_> {
     }
 
     /// Predicts from one value for each of the encoding's [inputs](crate::Encoding::inputs), in
-    /// their order. For an Elman model it is the next step of the sequence.
+    /// their order. For an Elman model it is the next step of the sequence, and a gap repeats the
+    /// last value.
     pub fn record<'v>(
         &mut self,
         values: &[impl Into<Value<'v>> + Copy],
@@ -114,10 +119,13 @@ impl Predictor<'_> {
     /// Starts the counts behind [`notes`](Self::notes) again.
     pub fn clear_notes(&mut self) {
         self.tally = Tally::new(self.model.encoding().inputs.len());
+        self.forecast_note = None;
     }
 
-    /// What was odd about the values so far.
+    /// What was odd about the values so far, and about the last forecast.
     pub fn notes(&self) -> Vec<PredictNote> {
-        self.tally.notes(self.model.encoding())
+        let mut notes = self.tally.notes(self.model.encoding());
+        notes.extend(self.forecast_note.clone());
+        notes
     }
 }

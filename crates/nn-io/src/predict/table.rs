@@ -3,35 +3,19 @@
 use nn_core::{Real, Samples, Threads};
 
 use super::{
-    Engines, Predictions, Predictor,
+    Engines, OutputColumn, Predictions, Predictor,
     engine::{Engine, write_outputs, write_winner},
+    steps::{Step, settle},
 };
-use crate::{Column, Error, Model, Table, Trained, Vocabulary, encoding::Matched, model::either};
+use crate::{
+    Error, Model, Table, Trained, encoding::Matched, model::either, table::changes::Changes,
+};
 
 /// What carries over from one chunk to the next.
 #[derive(Debug, Default)]
 pub(super) struct Stream {
     threads: Threads,
-    sequences: SequenceStarts,
-}
-
-/// Finds the rows at which the column that names sequences changes. A gap is no change, as where
-/// a name is written on a sequence's first row only.
-#[derive(Debug, Default)]
-pub struct SequenceStarts {
-    name: Option<Vocabulary>,
-}
-
-impl SequenceStarts {
-    /// Whether this row, which follows those asked about so far, begins a new sequence.
-    pub fn is_start(&mut self, column: &Column, row: usize) -> bool {
-        let changed = |name: &std::borrow::Cow<'_, str>| {
-            self.name.as_ref().is_none_or(|last| last.position(name).is_none())
-        };
-        let Some(name) = column.text(row).filter(changed) else { return false };
-        self.name = Some(Vocabulary::new([name]));
-        true
-    }
+    pub sequences: Changes,
 }
 
 impl Model {
@@ -50,40 +34,60 @@ impl Predictor<'_> {
         self
     }
 
-    /// A prediction for each row. An Elman model goes on from the rows that it was given before.
+    /// A prediction for each row. An Elman model goes on from the rows that it was given before,
+    /// and takes its own forecasts for the targets that are missing at the end of a sequence or table.
     pub fn table(&mut self, table: &Table) -> Result<Predictions, Error> {
         self.rows(table, &(0..table.rows() as u32).collect::<Vec<_>>())
     }
 
     /// A prediction for each of these rows. Panics if a row does not exist.
     pub fn rows(&mut self, table: &Table, rows: &[u32]) -> Result<Predictions, Error> {
+        let mut steps = self.steps(table, rows)?;
+        settle(&mut steps, true);
+        self.run(table, rows, &steps)
+    }
+
+    pub(super) fn run(
+        &mut self,
+        table: &Table,
+        rows: &[u32],
+        steps: &[Step],
+    ) -> Result<Predictions, Error> {
         let (mut values, width) = (vec![0.0; rows.len() * self.columns.len()], self.columns.len());
         either!(Engines, &mut self.engine, engine => {
             let encoder = engine.encoder.clone();
             let matched = Matched::new(&encoder, table)?;
             // A round at a time, so that the encoded rows never take much memory.
             let round = ((1 << 21) / encoder.width).max(96);
+            let mut steps = steps.chunks(round);
             for (rows, values) in rows.chunks(round).zip(values.chunks_mut(round * width)) {
                 let inputs = matched.samples(rows, &mut self.tally, &self.stream.threads)?;
-                engine.rows(inputs, table, rows, values, &mut self.stream)?;
+                let part = Part { table, numbers: rows, steps: steps.next().unwrap_or_default() };
+                engine.rows(inputs, part, values, &self.columns, &self.stream.threads)?;
             }
         });
         Ok(Predictions { columns: self.columns.clone(), values })
     }
 }
 
+/// Some rows of a table.
+struct Part<'a> {
+    table: &'a Table,
+    numbers: &'a [u32],
+    steps: &'a [Step],
+}
+
 impl<T: Real> Engine<'_, T> {
-    /// Predicts the rows of `table` with these numbers, whose encoding is `inputs`.
+    /// Predicts the rows whose encoding is `inputs`.
     fn rows(
         &mut self,
         mut inputs: Samples<'_, T>,
-        table: &Table,
-        numbers: &[u32],
+        Part { table, numbers, steps }: Part<'_>,
         values: &mut [f64],
-        stream: &mut Stream,
+        columns: &[OutputColumn],
+        threads: &Threads,
     ) -> Result<(), Error> {
-        let (targets, width, threads) =
-            (&self.encoder.encoding.targets, inputs.columns(), &stream.threads);
+        let (targets, width) = (&self.encoder.encoding.targets, inputs.columns());
         let mut rows = values.chunks_exact_mut(values.len() / inputs.rows());
         let overflow =
             |row: usize| Error::Overflow { line: Some(table.line(row)) }.in_file(table.source());
@@ -91,22 +95,21 @@ impl<T: Real> Engine<'_, T> {
             Trained::Mlp(network) => network,
             Trained::Perceptron(layer) | Trained::Hebb(layer) => layer.network(),
             Trained::Elman(series) => {
-                let names =
-                    series.sequence.as_ref().map(|name| table.find_name(name)).transpose()?;
-                for ((inputs, values), row) in inputs
-                    .values_mut()
-                    .chunks_exact_mut(width)
-                    .zip(rows)
-                    .zip(numbers.iter().map(|&row| row as usize))
+                let inputs = inputs.values_mut().chunks_exact_mut(width);
+                for ((inputs, values), (step, &row)) in
+                    inputs.zip(rows).zip(steps.iter().zip(numbers))
                 {
-                    if names.is_some_and(|column| {
-                        stream.sequences.is_start(&table.columns()[column], row)
-                    }) {
+                    if step.is_start {
                         self.reset();
+                    }
+                    if step.is_future && self.can_feed_back(columns) {
+                        self.feed_back(inputs, columns).map_err(|_| overflow(row as usize))?;
+                    } else {
+                        self.sequence.given += 1;
                     }
                     self.sequence
                         .step(series, targets, inputs, values)
-                        .map_err(|_| overflow(row))?;
+                        .map_err(|_| overflow(row as usize))?;
                 }
                 return Ok(());
             }

@@ -8,6 +8,7 @@ use super::headings::{Heading, headings};
 use super::layout::Layout;
 use super::records::{Record, Records, take_sample};
 use super::settle::Settler;
+use super::totals::{self, Totals};
 use super::{Reader, tidy};
 use crate::table::cells::Cells;
 use crate::table::column::Data;
@@ -33,6 +34,7 @@ pub(super) struct Body<'a> {
     layout: Layout,
     headings: Vec<Heading>,
     settler: Settler,
+    totals: Totals,
     notes: Vec<ReadNote>,
 
     sample: std::vec::IntoIter<Record>,
@@ -72,6 +74,7 @@ impl<'a> Body<'a> {
             rules: reader.cells.clone(),
             headings: headings(&layout, reader, &mut notes),
             settler: Settler::new(&format, reader, records.proves_point()),
+            totals: Totals::new(layout.width),
             blank_is_gap: layout.least <= 1 && !is_double_spaced,
             format,
             layout,
@@ -103,7 +106,10 @@ impl<'a> Body<'a> {
             self.headings.iter().map(|h| Cells::new(h.verbatim)).collect();
         let mut origin = Origin::new(&self.name, matches!(self.format, Format::Text { .. }));
         let mut rows = 0;
-        while rows < most_rows && self.has_more() {
+        let has_room = |columns: &[Cells], rows: usize| {
+            rows < most_rows || (rows / 2 < most_rows && totals::could_close(columns, rows - 1))
+        };
+        while self.has_more() && has_room(&columns, rows) {
             limits::check_shape(rows + 1, width)?;
             if let Some(line) = self.empty_rows.next() {
                 origin.push(rows, line);
@@ -116,7 +122,7 @@ impl<'a> Body<'a> {
                 column.push(cell, &self.rules);
             }
             rows += 1;
-            if self.sample.len() == 0 {
+            if self.sample.len() == 0 && rows < most_rows {
                 origin.push(rows, self.records.next_line());
                 let (rules, header) = (&self.rules, self.layout.header.as_ref());
                 let most_rows = most_rows - rows;
@@ -150,7 +156,10 @@ impl<'a> Body<'a> {
             let (record, least) = (&self.record, self.layout.least);
             let line = record.line;
             if record.is_blank() && !(least <= 1 && record.has_quotes) {
-                if self.blank_is_gap || (self.for_model && record.len() >= least.max(2)) {
+                // A sheet's empty row is a blank line, where `,,` in a text is a row of gaps.
+                let is_gaps =
+                    record.len() >= least.max(2) && matches!(self.format, Format::Text { .. });
+                if self.blank_is_gap || (self.for_model && is_gaps) {
                     let rows = &self.empty_rows;
                     self.empty_rows =
                         if rows.is_empty() { line..line + 1 } else { rows.start..rows.end + 1 };
@@ -211,6 +220,25 @@ impl<'a> Body<'a> {
         Err(error.in_column(&self.headings[column].name))
     }
 
+    /// Takes closing totals off the last chunk, and gives their cells.
+    fn take_totals(
+        &mut self,
+        cells: &mut [Cells],
+        origin: &Origin,
+        notes: &mut Vec<ReadNote>,
+    ) -> Vec<Vec<String>> {
+        if self.has_more() {
+            self.totals.add(cells);
+            return Vec::new();
+        }
+        let Some(rows) = self.totals.closing(cells) else { return Vec::new() };
+        notes.extend(rows.clone().map(|row| ReadNote::SkippedTotals { line: origin.line(row) }));
+        let spelled = |row| cells.iter().map(|column| column.spelling(row).into_owned()).collect();
+        let (kept, footer) = (totals::rows_above(cells, rows.start), rows.map(spelled).collect());
+        cells.iter_mut().for_each(|column| column.truncate(kept));
+        footer
+    }
+
     fn finish(&mut self, mut cells: Vec<Cells>, origin: Origin) -> Table {
         let mut notes = std::mem::take(&mut self.notes);
         notes.splice(..0, self.records.take_note());
@@ -218,7 +246,7 @@ impl<'a> Body<'a> {
             notes.push(ReadNote::SkippedRows { rows, first_line });
         }
         let names = self.headings.iter().map(|heading| heading.name.as_str());
-        let found = self.settler.settle(&mut cells, names, &mut notes);
+        let found = self.settler.settle(&mut cells, names, &self.rules, &mut notes);
         if let Format::Text { decimal, .. } = &mut self.format {
             *decimal = found;
         }
@@ -231,22 +259,18 @@ impl<'a> Body<'a> {
             notes.push(ReadNote::PerhapsDecimalCommas);
         }
 
-        let is_for_training = self.extent == Extent::Whole && !self.for_model;
-        if is_for_training && let Some(row) = tidy::totals_row(&cells) {
-            cells.iter_mut().for_each(Cells::pop);
-            notes.push(ReadNote::SkippedTotals { line: origin.line(row) });
-        }
+        let footer = self.take_totals(&mut cells, &origin, &mut notes);
         let column = |(cells, heading): (Cells, &Heading)| {
             Column::new(heading.name.clone(), Data::Cells(cells), heading.role)
         };
         let mut columns: Vec<Column> = cells.into_iter().zip(&self.headings).map(column).collect();
         let has_header = self.layout.header.is_some();
-        if is_for_training {
+        if self.extent == Extent::Whole && !self.for_model {
             tidy::drop_empty_margins(&mut columns, has_header);
             tidy::mark_pixels(&mut columns);
         }
         let mut table = Table::new(columns, origin, self.format.clone());
-        (table.has_header, table.notes) = (has_header, notes);
+        (table.has_header, table.notes, table.footer) = (has_header, notes, footer);
         table.missing = self.rules.gap_words.clone();
         table
     }

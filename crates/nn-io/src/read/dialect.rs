@@ -6,6 +6,7 @@
 use super::Reader;
 use super::lines::Lines;
 use super::records::{Record, TextRecords, take_sample, usual_width};
+use crate::text::amount::read_amount;
 use crate::text::number::read_number;
 use crate::{Decimal, Problem, is_gap, limits};
 
@@ -96,7 +97,8 @@ impl Split {
         let is_even = self.width > 2
             && self.rows.len() > 2
             && self.rows.iter().all(|row| row.len() == self.width);
-        with_number * 2 >= rows.count() || is_even
+        let is_one_amount = self.rows.last().is_some_and(|row| read_amount(&row.shown()).is_some());
+        (with_number * 2 >= rows.count() || is_even) && !is_one_amount
     }
 
     /// Whether tabs only help to align the columns, so that one tab is not one cell.
@@ -152,7 +154,7 @@ fn is_one_column_of_decimal_commas(head: &str, reader: &Reader) -> bool {
 }
 
 fn is_number(cell: &str) -> bool {
-    read_number(cell).is_some()
+    read_number(cell).is_some() || read_amount(cell).is_some()
 }
 
 /// The first rows that are neither blank nor remarks, unless all are remarks.

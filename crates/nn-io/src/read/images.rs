@@ -68,21 +68,24 @@ impl Images {
     fn add(&mut self, label: &str, input: impl Read) -> Result<()> {
         // Far more than the largest image that fits in a row, even as text.
         const MOST_BYTES: u64 = 16 << 20;
-        let damaged = |error| Problem::damaged("PNG, BMP, PBM, PGM or PPM", error);
+        let damaged = |error| Problem::damaged("PNG, JPEG, BMP, PBM, PGM or PPM", error);
         let mut bytes = Vec::new();
         input.take(MOST_BYTES).read_to_end(&mut bytes)?;
         let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
-        let decoder = reader.into_decoder().map_err(damaged)?;
-
+        let mut decoder = reader.into_decoder().map_err(damaged)?;
         let (width, height) = decoder.dimensions();
-        let found = (height as usize, width as usize);
-        array::Shape::new(&[self.labels.len() + 1, found.0, found.1], "image")?;
-        limits::COLUMNS.check(found.0 * found.1 + 1)?;
+        array::Shape::new(&[self.labels.len() + 1, height as usize, width as usize], "image")?;
+        limits::COLUMNS.check(height * width + 1)?;
+
+        let orientation = decoder.orientation().map_err(damaged)?;
+        let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
+        image.apply_orientation(orientation);
+        let image = image.into_luma_alpha8();
+        let found = (image.height() as usize, image.width() as usize);
         let expected = *self.shape.get_or_insert(found);
         if found != expected {
             return Err(Problem::ImageSize { expected, found }.into());
         }
-        let image = DynamicImage::from_decoder(decoder).map_err(damaged)?.into_luma_alpha8();
         // What is transparent shows the white of the page.
         let on_white =
             |[grey, alpha]: [u8; 2]| 255 - (u16::from(255 - grey) * u16::from(alpha) / 255) as u8;

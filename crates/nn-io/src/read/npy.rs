@@ -1,14 +1,17 @@
-//! NumPy's `.npy` arrays of numbers.
+//! NumPy's `.npy` arrays of numbers or text.
 
-use std::io::Read;
+use std::io::{BufReader, Read};
 
-use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
+use npyz::{DType, Endianness, NpyFile, NpyHeader, Order, TypeChar};
 
 use super::Reader;
 use super::array::Shape;
 use crate::table::error::Result;
 use crate::table::matrix::Values;
-use crate::{Format, Problem, Table, limits};
+use crate::table::meaning::CellRules;
+use crate::table::names::numbered;
+use crate::table::origin::Origin;
+use crate::{Column, Format, Problem, Table, limits};
 
 const FORMAT: &str = "NumPy";
 
@@ -25,7 +28,7 @@ pub(super) fn read(name: &str, mut input: impl Read, reader: &Reader) -> Result<
         is_big_endian: element.endianness() == Endianness::Big,
         fortran_sizes: (header.order() == Order::Fortran).then_some(&sizes),
     };
-    use TypeChar::{Bool, Float, Int, Uint};
+    use TypeChar::{Bool, ByteStr, Float, Int, Uint, UnicodeStr};
     use Values::{Bytes, Double, Single};
     let values = match (element.type_char(), element.size_field()) {
         (Bool | Uint, 1) => Bytes(elements.read(u8::from_le_bytes)?),
@@ -38,10 +41,15 @@ pub(super) fn read(name: &str, mut input: impl Read, reader: &Reader) -> Result<
         (Uint, 8) => Double(elements.read(|bytes| u64::from_le_bytes(bytes) as f64)?),
         (Float, 4) => Single(elements.read(f32::from_le_bytes)?),
         (Float, 8) => Double(elements.read(f64::from_le_bytes)?),
+        (UnicodeStr | ByteStr, length @ 1..) => {
+            limits::CELL_BYTES.check(length)?;
+            let columns = elements.read_text(header, &reader.cells)?;
+            return Ok(Table::new(columns, Origin::new(name, false), Format::Npy));
+        }
         (kind, _) => {
             let found = match kind {
                 TypeChar::Object => "Python objects".into(),
-                TypeChar::UnicodeStr | TypeChar::ByteStr => "text".into(),
+
                 _ => format!("type {element}"),
             };
             return Err(Problem::ArrayType { found }.into());
@@ -98,13 +106,30 @@ impl<R: Read> Elements<'_, R> {
             from_le(bytes)
         })?;
         let Some(sizes) = self.fortran_sizes else { return Ok(values) };
-        let stored_at = |mut index: usize| {
-            sizes.iter().rev().fold(0, |position, &size| {
-                let coordinate = index % size;
-                index /= size;
-                position * size + coordinate
-            })
-        };
-        Ok((0..values.len()).map(|index| values[stored_at(index)]).collect())
+        Ok((0..values.len()).map(|index| values[fortran_position(sizes, index)]).collect())
     }
+
+    fn read_text(self, header: NpyHeader, rules: &CellRules) -> Result<Vec<Column>> {
+        let damaged = |error: &dyn ToString| Problem::damaged(FORMAT, error.to_string());
+        let file = NpyFile::with_header(header, BufReader::new(self.input));
+        let mut cells: Vec<String> = Vec::new();
+        // One at a time, so that no memory is taken for cells that the header only claims.
+        for cell in file.data().map_err(|error| damaged(&error))? {
+            cells.push(cell.map_err(|error| damaged(&error))?);
+        }
+        let Shape { rows, width, .. } = *self.shape;
+        let cell = |index| &cells[self.fortran_sizes.map_or(index, |s| fortran_position(s, index))];
+        let column =
+            |at| Column::read(numbered(at), (0..rows).map(|row| cell(row * width + at)), rules);
+        Ok((0..width).map(column).collect())
+    }
+}
+
+/// Where the element with this row-major `index` is stored.
+fn fortran_position(sizes: &[usize], mut index: usize) -> usize {
+    sizes.iter().rev().fold(0, |position, &size| {
+        let coordinate = index % size;
+        index /= size;
+        position * size + coordinate
+    })
 }

@@ -1,28 +1,30 @@
 //! Deciding what `1,234` means, from the other numbers in its column and file.
 
-use crate::table::cells::Cells;
-use crate::table::meaning::{Cell, Marks};
+use foldhash::HashSet;
+
+use crate::table::cells::{Cells, spell};
+use crate::table::meaning::{Cell, CellRules, Marks};
 use crate::{Decimal, Format, ReadNote, Reader};
 
 pub(super) struct Settler {
-    given: Option<Decimal>,
     expects_commas: bool,
     /// What the file has proved so far.
     marks: Marks,
     /// Whether the file may come from a country where points group thousands.
     may_be_local: bool,
-    /// The columns whose thousands separators have been noted.
-    noted: Vec<usize>,
+    /// The columns whose thousands separators have been noted, and those whose units have.
+    noted_thousands: HashSet<usize>,
+    noted_units: HashSet<usize>,
 }
 
 impl Settler {
     pub fn new(format: &Format, reader: &Reader, proves_point: bool) -> Self {
         Self {
-            given: reader.cells.decimal,
             expects_commas: reader.expects_commas,
             marks: Marks { point: proves_point, comma: false },
             may_be_local: matches!(format, Format::Text { delimiter: Some(';'), .. }),
-            noted: Vec::new(),
+            noted_thousands: HashSet::default(),
+            noted_units: HashSet::default(),
         }
     }
 
@@ -31,8 +33,10 @@ impl Settler {
         &mut self,
         columns: &mut [Cells],
         names: impl Iterator<Item = &'a str>,
+        rules: &CellRules,
         notes: &mut Vec<ReadNote>,
     ) -> Decimal {
+        columns.iter_mut().for_each(|column| column.read_amounts(rules));
         // A number among many words is a code or a version, and proves nothing.
         for column in columns.iter().filter(|column| column.words().nth(5).is_none()) {
             let marks = column.marks();
@@ -40,15 +44,23 @@ impl Settler {
             self.marks.comma |= marks.comma;
         }
         for (index, (column, name)) in columns.iter_mut().zip(names).enumerate() {
-            let decimal = self.given.or_else(|| self.decimal_of(column));
+            let decimal = rules.decimal.or_else(|| self.decimal_of(column));
             let is_thousands = column.ambiguous_mark().zip(decimal).is_some_and(|(a, b)| a != b);
-            if is_thousands && !self.noted.contains(&index) {
-                self.noted.push(index);
+            if is_thousands && self.noted_thousands.insert(index) {
                 notes.push(ReadNote::Thousands { column: name.to_owned() });
             }
-            column.settle(decimal);
+            column.settle(name, decimal);
+            if let Some((cell, value)) = column.first_amount()
+                && self.noted_units.insert(index)
+            {
+                notes.push(ReadNote::Amounts {
+                    column: name.into(),
+                    cell: cell.into(),
+                    value: spell(value as f32),
+                });
+            }
         }
-        self.given.or(self.marks.only()).unwrap_or(Decimal::Point)
+        rules.decimal.or(self.marks.only()).unwrap_or(Decimal::Point)
     }
 
     fn decimal_of(&self, column: &Cells) -> Option<Decimal> {
@@ -60,13 +72,19 @@ impl Settler {
         // Thousands are read only where the whole file agrees. Otherwise a point is taken as the
         // decimal mark, unless something casts doubt on it, as `987` does beside `1.234`.
         let has_whole = || (0..column.len()).any(|row| matches!(column.cell(row), Cell::Number(_)));
-        let is_doubtful = own.comma || ((self.may_be_local || self.marks.comma) && has_whole());
+        // Prices with three decimals are rarer than prices in thousands.
+        let is_money = column.unit().is_some_and(|unit| unit != "%");
+        let is_doubtful =
+            own.comma || is_money || ((self.may_be_local || self.marks.comma) && has_whole());
         // A few rows prove nothing, but semicolons and the model's own training file together do.
         let is_known = if mark == Decimal::Point {
             !is_doubtful
         } else {
             self.may_be_local && self.expects_commas && !self.marks.point
         };
-        self.marks.only().or(is_known.then_some(mark))
+        let is_english = mark == Decimal::Comma
+            && matches!(column.unit(), Some("$" | "£"))
+            && !(self.may_be_local || self.marks.comma);
+        self.marks.only().or(is_known.then_some(mark)).or(is_english.then_some(Decimal::Point))
     }
 }

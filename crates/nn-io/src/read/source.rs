@@ -95,7 +95,9 @@ fn peek(mut input: Source<'_>) -> io::Result<(Vec<u8>, Source<'_>)> {
 
 fn is_image(start: &[u8]) -> bool {
     match start {
-        [0x89, b'P', b'N', b'G', ..] | [b'B', b'M', _, _, _, _, 0, 0, 0, 0, ..] => true,
+        [0x89, b'P', b'N', b'G', ..]
+        | [0xff, 0xd8, 0xff, ..]
+        | [b'B', b'M', _, _, _, _, 0, 0, 0, 0, ..] => true,
         // A table could start with a column named P1, but not go on with a comment or a size.
         [b'P', b'1'..=b'6', b'\n' | b'\r' | b' ', rest @ ..] => {
             let line = rest.trim_ascii_start().split(|&byte| byte == b'\n').next().unwrap_or(&[]);

@@ -6,6 +6,7 @@ use super::records::{Record, usual_width};
 use super::{Expected, Reader};
 use crate::table::dates::is_date;
 use crate::table::names::loose;
+use crate::text::amount::read_amount;
 use crate::text::number::read_number;
 use crate::{is_gap, parse_number};
 
@@ -21,6 +22,8 @@ pub(super) struct Survey<'a> {
     pub used: usize,
     /// Which columns hold numbers or dates.
     typed: Vec<bool>,
+    /// Which hold money or percentages. Above any other column, `10%` is a name.
+    amounts: Vec<bool>,
 }
 
 /// What a row has in the typed columns.
@@ -57,16 +60,26 @@ impl<'a> Survey<'a> {
 
         // The later half is past any titles and header.
         let later = &body[body.len() / 2..];
+        let has_amounts =
+            |column| later.iter().take(9).any(|row| read_amount(row.cell(column)).is_some());
+        let amounts = (0..width).map(has_amounts).collect();
         let is_typed = |column| {
             let cells = later.iter().map(|row| row.cell(column));
             let cells = cells.filter(|cell| !is_gap(cell) && !reader.cells.is_marker(cell)).take(9);
-            cells.map(|cell| if is_value(cell) { 2 } else { -1 }).sum::<i32>() > 0
+            cells
+                .map(|cell| if is_value(cell) || read_amount(cell).is_some() { 2 } else { -1 })
+                .sum::<i32>()
+                > 0
         };
         let typed = (0..width).map(is_typed).collect();
         for (row, _) in rows.iter_mut().zip(&remarks).filter(|(_, remark)| **remark) {
             row.uncomment(spaced);
         }
-        Some(Self { reader, spaced, rows, remarks, width, used, typed })
+        Some(Self { reader, spaced, rows, remarks, width, used, typed, amounts })
+    }
+
+    fn is_value_in(&self, &(column, cell): &(usize, &str)) -> bool {
+        is_value(cell) || (self.amounts[column] && read_amount(cell).is_some())
     }
 
     fn is_typed(&self) -> bool {
@@ -94,7 +107,7 @@ impl<'a> Survey<'a> {
     }
 
     fn count(&self, row: &Record) -> Count {
-        let values = self.cells_in(row, true).filter(|(_, cell)| is_value(cell)).count();
+        let values = self.cells_in(row, true).filter(|cell| self.is_value_in(cell)).count();
         Count { values, words: self.cells_in(row, true).count() - values }
     }
 
@@ -103,7 +116,7 @@ impl<'a> Survey<'a> {
         let row = &self.rows[index];
         let is_copy = |other: &&Record| self.is_typed() && other.cells().eq(row.cells());
         let later: Vec<&Record> = self.rows[index + 1..].iter().filter(|r| !is_copy(r)).collect();
-        let strays = self.cells_in(row, true).filter(|(_, cell)| !is_value(cell));
+        let strays = self.cells_in(row, true).filter(|cell| !self.is_value_in(cell));
         let words: Vec<(usize, &str)> = self.cells_in(row, false).chain(strays).collect();
         let is_label =
             |(column, word): &&(usize, &str)| later.iter().any(|r| r.cell(*column) == *word);
@@ -185,7 +198,8 @@ impl<'a> Survey<'a> {
             // A header of the wrong width is an error to report, not a title to skip.
             !self.spaced && filled > 1 && row.len() * 2 >= self.width
         };
-        let has_words = count.words >= count.values.max(1) || row.cells().all(|c| !is_value(c));
+        let has_words = count.words >= count.values.max(1)
+            || (count.values == 0 && row.cells().all(|c| !is_value(c)));
         let is_gaps = row.cells().all(|cell| is_gap(cell) || self.reader.cells.is_marker(cell));
         let touches_next = self.rows.get(index + 1).is_some_and(|next| next.line == row.line + 1);
         let is_only_names = || {

@@ -1,28 +1,8 @@
-//! What only the whole table shows: a row of totals, empty margins, columns of pixels.
+//! What only the whole table shows: empty margins, and columns of pixels.
 
 use crate::Column;
 use crate::table::cells::Cells;
 use crate::table::column::Role;
-
-/// The last row, if it is labelled as a total or mean and really is one.
-pub(super) fn totals_row(columns: &[Cells]) -> Option<usize> {
-    const LABELS: [&str; 9] =
-        ["total", "totals", "grand total", "sum", "summe", "gesamt", "mean", "average", "all"];
-    let last = columns.first()?.len().checked_sub(1).filter(|&last| last >= 2)?;
-    let is_labelled = |column: &Cells| {
-        let label = column.spelling(last);
-        LABELS.contains(&label.trim_end_matches(':').to_lowercase().as_str())
-            && (0..last).all(|row| column.key(row) != column.key(last))
-    };
-    let sums_up = |column: &Cells| {
-        let values = (0..last).map(|row| column.cell(row).number()).filter(|value| !value.is_nan());
-        let (sum, count) =
-            values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
-        let stated = column.cell(last).number();
-        [sum, sum / count].iter().any(|value| (value - stated).abs() < 2e-3 * stated.abs())
-    };
-    (columns.iter().any(is_labelled) && columns.iter().any(sums_up)).then_some(last)
-}
 
 /// Removes columns that have neither a name nor a value. Without a header only those at the right
 /// go, so that `c3` stays the third.

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 
 use super::column::Column;
 use super::meaning::Cell;
-use crate::text::vocabulary::{exact_value, folded};
+use crate::text::vocabulary::{exact_value, folded, padding};
 
 /// The distinct labels of a column, and which one each row has.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -38,13 +38,15 @@ struct Spelling {
 /// What the spellings of one label share.
 #[derive(PartialEq, Eq, Hash)]
 enum Identity {
-    Value(u64),
+    /// A number's bits, and its [`padding`].
+    Value(u64, usize),
     Word(String),
 }
 
 impl Column {
-    /// The cells as labels. Equal numbers are one label, and so are words that differ only by
-    /// letter case, except short codes such as `Aa` and `aa`.
+    /// The cells as labels. Equal numbers are one label, except codes such as `1.1` and `1.10`.
+    /// So are words that differ only by a closing full stop or by letter case, except short codes
+    /// such as `Aa` and `aa`.
     ///
     /// ```
     /// use nn_io::{Categories, Column};
@@ -87,7 +89,9 @@ impl Column {
                 }
             }
             let identity = match exact_value(spelling.cell.number()) {
-                Some(value) if is_numeric => Identity::Value(value.to_bits()),
+                Some(value) if is_numeric => {
+                    Identity::Value(value.to_bits(), padding(&spelling.text, value))
+                }
                 _ => Identity::Word(folded(&spelling.text).collect()),
             };
             groups.entry(identity).or_default().push(index);

@@ -1,5 +1,6 @@
 //! A column that was read from text. It needs no type in advance: each cell is a number or a word.
 
+mod amounts;
 pub(crate) mod runs;
 
 use std::borrow::Cow;
@@ -34,6 +35,7 @@ pub(crate) struct Cells {
     marks: Marks,
     /// The decimal mark by which a packed `1,234` is read.
     decimal: Option<Decimal>,
+    unit: Option<Box<str>>,
 }
 
 impl Cells {
@@ -46,6 +48,7 @@ impl Cells {
             mark: None,
             marks: Marks::default(),
             decimal: None,
+            unit: None,
         }
     }
 
@@ -97,21 +100,27 @@ impl Cells {
     }
 
     fn interpret(&mut self, text: &str, rules: &CellRules) -> Cell {
-        let cell = match read_number(text) {
+        match read_number(text) {
             _ if rules.is_marker(text) => Cell::Gap,
             None if is_gap(text) => Cell::Gap,
             None => Cell::Word,
-            Some(Reading::Sure { value, .. }) if rules.gap_values.contains(&value) => Cell::Gap,
-            Some(Reading::Sure { proves: Some(mark), .. })
+            Some(reading) => self.meaning(reading, rules),
+        }
+    }
+
+    fn meaning(&mut self, reading: Reading, rules: &CellRules) -> Cell {
+        let cell = match reading {
+            Reading::Sure { value, .. } if rules.gap_values.contains(&value) => Cell::Gap,
+            Reading::Sure { proves: Some(mark), .. }
                 if rules.decimal.is_some_and(|given| given != mark) =>
             {
                 Cell::Word
             }
-            Some(Reading::Sure { value, proves }) => {
+            Reading::Sure { value, proves } => {
                 self.marks.add(proves);
                 Cell::of(value)
             }
-            Some(Reading::Either { value, mark }) => Cell::Ambiguous { value, mark },
+            Reading::Either { value, mark } => Cell::Ambiguous { value, mark },
         };
         let is_wide = matches!(self.store, Store::Wide(_));
         match cell {
@@ -152,27 +161,30 @@ impl Cells {
         })
     }
 
-    /// Ends the column, reading cells such as `1,234` by `decimal`; without one they stay ambiguous.
-    pub fn settle(&mut self, decimal: Option<Decimal>) {
+    /// Ends the column `name`, reading cells such as `1,234` by `decimal`; without one they stay ambiguous.
+    pub fn settle(&mut self, name: &str, decimal: Option<Decimal>) {
         self.decimal = decimal;
         self.words.values_mut().for_each(|cell| *cell = cell.settled(decimal));
+        self.scale_amounts(name);
         match &mut self.store {
             Store::Packed(cells) => cells.shrink_to_fit(),
             Store::Wide(cells) => cells.shrink_to_fit(),
         }
     }
 
-    /// Removes the last row, and its word if no other row has it.
-    pub fn pop(&mut self) {
-        let Some(last) = self.len().checked_sub(1) else { return };
-        let is_newest = self.words.last().is_some_and(|(word, _)| **word == *self.spelling(last));
-        if is_newest && (0..last).all(|row| self.key(row) != self.key(last)) {
-            self.words.pop();
-        }
-        match &mut self.store {
-            Store::Packed(cells) => drop(cells.pop()),
-            Store::Wide(cells) => drop(cells.pop()),
-        }
+    /// Keeps the first `rows`, and the words that they have.
+    pub fn truncate(&mut self, rows: usize) {
+        let newest = match &mut self.store {
+            Store::Packed(cells) => {
+                cells.truncate(rows);
+                cells.iter().filter_map(|cell| cell.word()).max()
+            }
+            Store::Wide(cells) => {
+                cells.truncate(rows);
+                cells.iter().filter_map(|&value| wide_word(value)).max()
+            }
+        };
+        self.words.truncate(newest.map_or(0, |index| index + 1));
     }
 
     pub fn len(&self) -> usize {

@@ -70,11 +70,20 @@ impl Column {
         name: impl Into<String>,
         cells: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Self {
-        let (mut column, rules) = (Cells::new(true), CellRules::default());
-        cells.into_iter().for_each(|cell| column.push(trim(cell.as_ref()), &rules));
+        Self::read(name.into(), cells, &CellRules::default())
+    }
+
+    pub(crate) fn read(
+        name: String,
+        cells: impl IntoIterator<Item = impl AsRef<str>>,
+        rules: &CellRules,
+    ) -> Self {
+        let mut column = Cells::new(true);
+        cells.into_iter().for_each(|cell| column.push(trim(cell.as_ref()), rules));
+        column.read_amounts(rules);
         let unproved = column.ambiguous_mark().filter(|&mark| mark == Decimal::Point);
-        column.settle(column.marks().only().or(unproved));
-        Self::new(name.into(), Data::Cells(column), Role::Plain)
+        column.settle(&name, column.marks().only().or(unproved));
+        Self::new(name, Data::Cells(column), Role::Plain)
     }
 
     pub(crate) fn new(name: String, data: Data, role: Role) -> Self {
@@ -163,6 +172,11 @@ impl Column {
             Data::Cells(cells) => cells.cell(row),
             Data::Matrix(matrix, index) => Cell::of(matrix.value(row, *index)),
         }
+    }
+
+    /// Whether it holds money or percentages.
+    pub(crate) fn has_unit(&self) -> bool {
+        matches!(&self.data, Data::Cells(cells) if cells.unit().is_some())
     }
 
     /// A number that two rows share only if they are spelled alike.

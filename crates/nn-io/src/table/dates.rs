@@ -4,7 +4,7 @@ use jiff::civil::{Date, date};
 
 use super::column::Column;
 
-const DAY: f64 = 86_400.0;
+pub(super) const DAY: f64 = 86_400.0;
 /// A first year of two digits lies within 50 years of this one, as in POSIX.
 const USUAL_YEAR: i16 = 2019;
 
@@ -12,7 +12,7 @@ impl Column {
     /// Each row's date in seconds since 1970, with NaN for a gap.
     ///
     /// `None` if a cell is no date, or if nothing in the column says whether `01/02/2024` has the
-    /// day or the month first.
+    /// day or the month first. Even steps do: `12/01/2023` and `01/01/2024` end a run of months.
     ///
     /// ```
     /// let column = nn_io::Column::words("day", ["02/01/1970", "13/01/1970"]);
@@ -25,11 +25,36 @@ impl Column {
             (0..self.len()).map(time).collect::<Option<Vec<f64>>>()
         };
         match (read(true), read(false)) {
-            (Some(a), Some(b)) => a.iter().zip(b).all(|(a, b)| a.is_nan() || *a == b).then_some(a),
+            (Some(a), Some(b)) if a.iter().zip(&b).all(|(a, b)| a.is_nan() || a == b) => Some(a),
+            (Some(a), Some(b)) => {
+                let (of_a, of_b) = (uneven_steps(&a), uneven_steps(&b));
+                (of_a != of_b && of_a.min(of_b) * 10 < a.len()).then_some(if of_a < of_b {
+                    a
+                } else {
+                    b
+                })
+            }
             (a, b) => a.or(b),
         }
         .filter(|_| self.gaps() < self.len())
     }
+}
+
+fn steps(times: &[f64]) -> impl Iterator<Item = f64> {
+    times.windows(2).map(|pair| pair[1] - pair[0]).filter(|step| !step.is_nan())
+}
+
+/// The median time from one row to the next.
+pub(super) fn usual_step(times: &[f64]) -> Option<f64> {
+    let mut steps: Vec<f64> = steps(times).collect();
+    let middle = steps.len().checked_sub(1)? / 2;
+    Some(*steps.select_nth_unstable_by(middle, f64::total_cmp).1)
+}
+
+/// How many steps differ from the usual one by more than months do.
+pub(super) fn uneven_steps(times: &[f64]) -> usize {
+    let usual = usual_step(times).unwrap_or_default();
+    steps(times).filter(|step| (step - usual).abs() > 0.15 * usual.abs()).count()
 }
 
 /// Whether `text` is a date, a time of day or both, in any order of day and month.

@@ -21,6 +21,8 @@ struct Located {
     problem: Problem,
 }
 
+const OR_IGNORE: &str = "or train without the column (--ignore)";
+
 /// What is wrong with the data.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -42,7 +44,10 @@ pub enum Problem {
     WrongCount { what: &'static str, expected: usize, found: usize },
     #[error("the file goes on after the {expected} {what} that its header promises")]
     Surplus { what: &'static str, expected: usize },
-    #[error("an array of {} cannot be read; save an array of numbers", printable(found))]
+    #[error(
+        "an array of {} cannot be read; save an array of numbers, or of text with astype(str)",
+        printable(found)
+    )]
     ArrayType { found: String },
     #[error("past the limit of {0}")]
     TooLarge(Limit),
@@ -58,13 +63,13 @@ pub enum Problem {
     OpenQuote,
     #[error("expected {expected} cells, found {found} in {}", quoted(row))]
     Ragged { expected: usize, found: usize, row: String },
-    #[error("expected a number, found {}; correct it, or declare it a gap (--missing)", quoted(.0))]
+    #[error("expected a number, found {}; correct it, declare it a gap (--missing), {OR_IGNORE}", quoted(.0))]
     NotANumber(String),
-    #[error("expected a plain number, found {}; remove the unit or sign around it", quoted(.0))]
+    #[error("expected a plain number, found {}; remove the unit or sign around it, {OR_IGNORE}", quoted(.0))]
     DecoratedNumber(String),
-    #[error("{} may have a decimal mark or a thousands separator; name the decimal mark (--decimal)", quoted(.0))]
+    #[error("{} may have a decimal mark or a thousands separator; name the decimal mark (--decimal), {OR_IGNORE}", quoted(.0))]
     AmbiguousNumber(String),
-    #[error("expected a finite number, found {}; correct it, or declare it a gap (--missing)", quoted(.0))]
+    #[error("expected a finite number, found {}; correct it, declare it a gap (--missing), {OR_IGNORE}", quoted(.0))]
     Infinite(String),
     #[error(
         "there is no column {}{}; the columns are {}",
@@ -83,7 +88,7 @@ pub enum Problem {
         quoted(found)
     )]
     OtherOrder { expected: String, found: String },
-    #[error("the folder has no PNG, BMP, PBM, PGM or PPM image")]
+    #[error("the folder has no PNG, JPEG, BMP, PBM, PGM or PPM image")]
     NoImages,
     #[error("expected {}×{} pixels like the first image, found {}×{}", expected.1, expected.0, found.1, found.0)]
     ImageSize { expected: (usize, usize), found: (usize, usize) },

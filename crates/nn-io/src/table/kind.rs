@@ -60,10 +60,15 @@ fn of_numbers(column: &Column) -> ColumnKind {
     if values.all(|value| Some(value) == first) {
         // A 1 or nothing is a tick box, whose gaps are what it says.
         let is_tick_box = first == Some(1.0) && column.gaps() > 0;
-        if is_tick_box { ColumnKind::Category } else { ColumnKind::Constant }
+        let are_codes = || column.categories().labels.len() > 1;
+        if is_tick_box || (first.is_some_and(|value| value.fract() != 0.0) && are_codes()) {
+            ColumnKind::Category
+        } else {
+            ColumnKind::Constant
+        }
     } else if has_compact_dates(column) {
         ColumnKind::Date
-    } else if numbers_rows(column) {
+    } else if !column.has_unit() && numbers_rows(column) {
         ColumnKind::Id
     } else {
         ColumnKind::Number
@@ -141,7 +146,8 @@ fn of_words(column: &Column, words: &[&str]) -> ColumnKind {
 fn has_stray_words(column: &Column, distinct_words: usize, distinct: usize) -> bool {
     let words = column.tally().words;
     let numbers = column.len() - column.gaps() - words;
-    let is_scale = distinct <= 12 && column.values().all(|value| value.fract() == 0.0);
+    let is_scale =
+        distinct <= 12 && (column.has_unit() || column.values().all(|value| value.fract() == 0.0));
     let words_recur = words >= 2 * distinct_words && words * 50 >= numbers;
     if is_scale {
         numbers > words && !words_recur

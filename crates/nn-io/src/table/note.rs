@@ -18,7 +18,7 @@ pub enum ReadNote {
     SkippedUnits { line: usize },
     /// Empty rows, comments or copies of the header stand among the data.
     SkippedRows { rows: usize, first_line: usize },
-    /// The last row sums the others.
+    /// A row at the end holds the sums or means of the others.
     SkippedTotals { line: usize },
     /// The first row holds numbers, yet looks like names.
     NumbersAsHeader { line: usize },
@@ -28,8 +28,10 @@ pub enum ReadNote {
     MatchedByPosition,
     /// A second column had the same name.
     Renamed { from: String, to: String },
-    /// Cells such as `1,234` were read as thousands, since other numbers show the decimal mark.
+    /// Cells such as `1,234` were read as thousands, since other numbers or a `$` show the decimal mark.
     Thousands { column: String },
+    /// A column holds money or percentages, such as this cell.
+    Amounts { column: String, cell: String, value: String },
     /// Every line is like `12,5`, and was read as two numbers.
     PerhapsDecimalCommas,
     /// The workbook has several sheets with values.
@@ -70,6 +72,13 @@ impl fmt::Display for ReadNote {
             }
             Self::Thousands { column } => {
                 format!("read thousands separators in {} (--decimal overrides)", quoted(column))
+            }
+            Self::Amounts { column, cell, value } => {
+                format!(
+                    "read the amounts in {} as numbers, such as {value} for {}",
+                    quoted(column),
+                    quoted(cell)
+                )
             }
             Self::ChoseSheet { sheet, others } => {
                 format!("read sheet {}, not {} (--sheet overrides)", quoted(sheet), listed(others))

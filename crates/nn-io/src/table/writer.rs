@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use crate::text::amount::read_amount;
 use crate::text::number::read_number;
 
 /// Writes rows of text, numbers and empty cells, one whole row at a time.
@@ -107,4 +108,6 @@ fn is_formula(text: &str) -> bool {
     text.starts_with(STARTS)
         && !text.trim_start_matches(STARTS).is_empty()
         && read_number(text).is_none()
+// `-A$1` would be a cell's address.
+&& (read_amount(text).is_none() || text.contains(char::is_alphabetic))
 }

@@ -1,5 +1,6 @@
 //! Numbers as people write them: either decimal mark, thousands separators, a typographic minus.
 
+use super::amount::{divisor, read_amount};
 use super::trim;
 
 /// The character between a number's whole part and its fraction.
@@ -52,11 +53,25 @@ pub(crate) enum Reading {
 /// assert_eq!(nn_io::parse_number("1,234"), None);
 /// ```
 pub fn parse_number(cell: &str) -> Option<f64> {
-    match read_number(trim(cell))? {
-        Reading::Sure { value, .. } | Reading::Either { value, mark: Decimal::Point } => {
-            value.is_finite().then_some(value)
+    read_number(trim(cell))?.value()
+}
+
+/// As [`parse_number`], for a cell of the column `name` that may be money or a percentage.
+pub(crate) fn parse_quantity(cell: &str, name: &str) -> Option<f64> {
+    parse_number(cell).or_else(|| {
+        let amount = read_amount(trim(cell))?;
+        Some(amount.reading.value()? / divisor(amount.unit, name))
+    })
+}
+
+impl Reading {
+    fn value(self) -> Option<f64> {
+        match self {
+            Self::Sure { value, .. } | Self::Either { value, mark: Decimal::Point } => {
+                value.is_finite().then_some(value)
+            }
+            Self::Either { mark: Decimal::Comma, .. } => None,
         }
-        Reading::Either { mark: Decimal::Comma, .. } => None,
     }
 }
 
@@ -70,7 +85,7 @@ pub(crate) fn read_number(cell: &str) -> Option<Reading> {
     }
 }
 
-const SIGNS: [char; 3] = ['-', '+', '\u{2212}'];
+pub(super) const SIGNS: [char; 3] = ['-', '+', '\u{2212}'];
 
 /// The reading of a number with no separator but, perhaps, one `mark`.
 fn with_mark(cell: &str, value: f64, mark: Option<Decimal>) -> Reading {

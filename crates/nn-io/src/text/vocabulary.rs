@@ -44,7 +44,7 @@ impl Vocabulary {
     }
 
     /// The position of the label with this spelling, else with this numeric value, else the same
-    /// but for surrounding spaces and letter case. It allocates nothing.
+    /// but for surrounding spaces, letter case and a closing full stop. It allocates nothing.
     pub fn position(&self, word: &str) -> Option<usize> {
         self.with_spelling(word).or_else(|| self.with_value(word)).or_else(|| self.alike(word))
     }
@@ -57,7 +57,9 @@ impl Vocabulary {
     fn with_value(&self, word: &str) -> Option<usize> {
         let value = label_value(word)?;
         let first = self.by_value.partition_point(|known| known.0 < value);
-        self.by_value.get(first).filter(|known| known.0 == value).map(|known| known.1)
+        let equals = self.by_value[first..].iter().take_while(|known| known.0 == value);
+        let differs = |&at: &usize| padding(&self.labels[at], value) != padding(word, value);
+        equals.map(|known| known.1).min_by_key(differs)
     }
 
     fn alike(&self, word: &str) -> Option<usize> {
@@ -72,15 +74,32 @@ fn label_value(label: &str) -> Option<f64> {
     parse_number(label).and_then(exact_value)
 }
 
+/// The zeros that end the fraction of a label with this `value`. They tell the codes `1.1` and
+/// `1.10` apart, whereas `1.0` is only how some programs write `1`.
+pub(crate) fn padding(label: &str, value: f64) -> usize {
+    let label = trim(label);
+    if value.fract() == 0.0 { 0 } else { label.len() - label.trim_end_matches('0').len() }
+}
+
+/// Whether two spellings in one column are one label.
+#[cfg(feature = "table")]
+pub(crate) fn is_same_label(a: &str, b: &str) -> bool {
+    let number = |label| label_value(label).map(|value| (value, padding(label, value)));
+    a == b || number(a).map_or_else(|| folded(a).eq(folded(b)), |a| Some(a) == number(b))
+}
+
 /// `value` with one zero, unless it is too large to tell neighbouring whole numbers apart.
 pub(crate) fn exact_value(value: f64) -> Option<f64> {
     (value.abs() < (1u64 << f64::MANTISSA_DIGITS) as f64).then_some(value + 0.0)
 }
 
-/// The characters by which words are compared: trimmed, in one Unicode form, and in lower case
-/// unless the word is a code.
+/// The characters by which words are compared: trimmed, without a closing full stop, in one Unicode
+/// form, and in lower case unless the word is a code.
 pub(crate) fn folded(word: &str) -> impl Iterator<Item = char> {
     let word = trim(word);
+    // After anything but a letter or digit, a dot is part of a code, as in Morse.
+    let word =
+        word.strip_suffix('.').filter(|rest| rest.ends_with(char::is_alphanumeric)).unwrap_or(word);
     let keep_case = is_code(word);
     word.nfkc().map(move |c| if keep_case { c } else { c.to_lowercase().next().unwrap_or(c) })
 }

@@ -37,7 +37,8 @@ fn kinds_follow_names_and_cells() {
         ),
         (hundred("x", |row| if row % 3 > 0 { "low".into() } else { scattered(row) }), FlawedNumber),
         (hundred("x", |row| format!("{} mm", row % 30)), FlawedNumber),
-        (hundred("x", |row| format!("${row}")), FlawedNumber),
+        (hundred("x", |row| format!("~{row}")), FlawedNumber),
+        (listed("x", "1.1|1.10|1.1"), Category),
         (listed("x", "1|inf|2"), FlawedNumber),
         (hundred("x", |row| ["0", "1", "2", "3+"][row % 4].into()), Category),
         (hundred("x", |row| ["36 months", "60 months"][row % 2].into()), Category),
@@ -66,6 +67,9 @@ fn labels_merge_by_case_and_value_but_codes_do_not() {
         ("caf\u{e9}|cafe\u{301}", "caf\u{e9}"),
         ("10|9|+1|1|+1|-1|02", "-1|+1|02|9|10"),
         ("1.0|0.0|-0|1.0", "0.0|1.0"),
+        ("1.1|1.10|1.2|2|2.00", "1.1|1.10|1.2|2"),
+        ("<=50K|<=50K.|>50K.|>50K|>50K", "<=50K|>50K"),
+        (".-|.-.|.|..", ".|.-|.-.|.."),
         ("9007199254740992|9007199254740993", "9007199254740992|9007199254740993"),
     ] {
         assert_eq!(listed("x", cells).categories().labels.join("|"), labels);
@@ -99,6 +103,25 @@ fn a_vocabulary_prefers_the_closest_spelling_and_allocates_nothing() {
         cases.iter().for_each(|&(word, position)| assert_eq!(known.position(word), position));
     });
     assert_eq!(counted.count_total, 0);
+}
+
+#[test]
+fn a_later_file_may_respell_a_code_or_add_a_full_stop() {
+    let known = Vocabulary::new(["1.1", "1.10", "2.50", "<=50K", "no."]);
+    let found = ["1,10", "1,1", "2.5", "<=50K.", "No"].map(|word| known.position(word));
+    assert_eq!(found, [1, 0, 2, 3, 4].map(Some));
+    assert_eq!(listed("run", "1.1|1.10|1.10|2|2.0").changes(None), [0, 1, 3]);
+}
+
+#[test]
+fn even_steps_tell_the_month_from_the_day() {
+    let months = |form: fn(usize, usize) -> String| {
+        Column::words("t", (0..30).map(|row| form(row % 12 + 1, 1970 + row / 12))).times()
+    };
+    let iso = months(|month, year| format!("{year}-{month:02}"));
+    assert!(iso.is_some());
+    assert_eq!(months(|month, year| format!("{month}/1/{year}")), iso);
+    assert_eq!(months(|month, year| format!("01/{month:02}/{year}")), iso);
 }
 
 #[test]

@@ -9,7 +9,7 @@ pub fn idx(element: u8, sizes: &[u32], data: &[u8]) -> Vec<u8> {
     header.chain(sizes.iter().flat_map(|size| size.to_be_bytes())).chain(data.to_vec()).collect()
 }
 
-#[cfg(any(feature = "arrays", feature = "workbook"))]
+#[cfg(any(feature = "arrays", feature = "images", feature = "workbook"))]
 fn fixture(name: &str) -> String {
     format!("{}/tests/fixtures/tables/{name}", env!("CARGO_MANIFEST_DIR"))
 }
@@ -105,7 +105,16 @@ fn numpy_arrays_are_read_in_either_order() {
     let column = &floats.columns()[0];
     assert_eq!((column.spelling(0).as_ref(), column.gaps()), ("0.1", 2));
     assert_has(column.require_numbers().unwrap_err(), "row 4, column \"c1\": expected a finite");
-    assert_has(Table::read(fixture("words.npy")).unwrap_err(), "an array of text");
+}
+
+#[cfg(feature = "arrays")]
+#[test]
+fn numpy_arrays_of_text_are_labels() {
+    assert_eq!(contents(&Table::read(fixture("words.npy")).unwrap()), "c1: a b");
+    let bytes = Table::read(fixture("bytes.npy")).unwrap();
+    assert_eq!(contents(&bytes), "c1: oak elm | c2: 1.5 _");
+    let file = std::fs::read(fixture("words.npy")).unwrap();
+    assert_has(complaint(&file[..file.len() - 1]), "not a valid NumPy file");
 }
 
 #[cfg(feature = "arrays")]
@@ -162,6 +171,16 @@ fn a_folder_gives_one_labelled_row_for_each_image() {
     std::fs::write(path("E.pbm"), "P1\n1 2\n1 0\n").unwrap();
     assert_has(Table::read(folder.path()).unwrap_err(), "E.pbm: expected 2×1 pixels");
     assert_has(complaint("P5\n60000 60000\n255\n"), "past the limit");
+}
+
+#[cfg(feature = "images")]
+#[test]
+fn a_photograph_is_turned_upright() {
+    // Pillow shows it as 8 wide and 16 high, black above white.
+    let table = Table::read(fixture("turned.jpg")).unwrap();
+    assert_eq!(table.image_shape(), Some((16, 8)));
+    let is_white = |pixel: usize| table.columns()[pixel].number(0) > 250.0;
+    assert!((0..128).all(|pixel| is_white(pixel) == (pixel >= 64)));
 }
 
 #[cfg(not(feature = "workbook"))]

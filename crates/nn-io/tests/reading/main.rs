@@ -1,5 +1,6 @@
 //! The table reader and its companions, through their public interface.
 
+mod amounts;
 mod columns;
 mod dialects;
 mod exercise;
@@ -7,6 +8,8 @@ mod formats;
 mod output;
 mod prediction;
 mod properties;
+#[cfg(feature = "workbook")]
+mod xlsx;
 
 use nn_io::{Column, ReadError, Reader, Table};
 

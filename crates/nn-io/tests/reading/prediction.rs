@@ -50,7 +50,6 @@ fn rows_of_gaps_stay_and_layout_goes() {
         ("x,kind\n,\n1,oak\n\n,\n2,elm\n,\n\n", "x: _ 1 _ 2 _ | kind: _ oak _ elm _"),
         ("x,kind\n1,oak\n,\n,\n,\n", "x: 1 | kind: oak"),
         ("x,kind\n,\n,\n", "x: _ _ | kind: _ _"),
-        ("x,kind\n1,a\n2,b\n3,Total\n", "x: 1 2 3 | kind: a b Total"),
         ("x\n\n1\n\n2\n\n", "x: _ 1 _ 2"),
     ] {
         assert_eq!(contents(&read_with(&for_model(), file)), expected, "{file:?}");
@@ -83,4 +82,51 @@ fn chunks_end_at_an_error_and_give_a_header_alone_no_rows() {
 
     let [Ok(table)] = &chunks(&for_model(), "x,kind\n")[..] else { panic!("expected one table") };
     assert_eq!((table.rows(), table.columns().len()), (0, 2));
+}
+
+#[test]
+fn closing_totals_are_no_rows_for_a_model_either() {
+    for (end, expected) in [
+        ("4,Total\n", "x: 1 3 | kind: a b"),
+        (",\n4,TOTAL 2024:\n2,Average\n", "x: 1 3 | kind: a b"),
+        ("5,Total\n", "x: 1 3 5 | kind: a b Total"),
+        ("4,Totality\n", "x: 1 3 4 | kind: a b Totality"),
+        (
+            "2,average\n2,average\n2,a\n2,average\n",
+            "x: 1 3 2 2 2 2 | kind: a b average average a average",
+        ),
+    ] {
+        assert_eq!(
+            contents(&read_with(&for_model(), format!("x,kind\n1,a\n3,b\n{end}"))),
+            expected
+        );
+    }
+    let by_chance = "x,kind,year,flag\n1,good,2007,0\n9,poor,2007,1\n2,average,2007,1\n";
+    assert_eq!(read_with(&for_model(), by_chance).rows(), 3);
+}
+
+#[test]
+fn totals_are_found_wherever_the_chunks_end() {
+    for rows in 8189..8195 {
+        let data: String = (1..=rows).map(|row| format!("{row},a\n")).collect();
+        let (sum, mean) = (rows * (rows + 1) / 2, (rows + 1) as f64 / 2.0);
+        let tables = chunks(&for_model(), &format!("x,kind\n{data},\n{sum},Total\n{mean},Mean\n"));
+        let tables: Vec<Table> = tables.into_iter().map(Result::unwrap).collect();
+        assert_eq!(tables.iter().map(Table::rows).sum::<usize>(), rows);
+        assert_has(&tables.last().unwrap().notes()[0], &format!("totals on line {}", rows + 3));
+    }
+}
+
+#[cfg(feature = "workbook")]
+#[test]
+fn a_sheets_empty_rows_and_totals_are_no_rows() {
+    let row = |(number, x, kind): (usize, &str, &str)| {
+        let cell = |at, text| format!("<c r=\"{at}{number}\" t=\"str\"><v>{text}</v></c>");
+        format!("<row r=\"{number}\">{}{}</row>", cell('A', x), cell('B', kind))
+    };
+    let rows = [(1, "x", "kind"), (2, "1", "a"), (4, "2", "b"), (6, "3", "Total")].map(row);
+    let sheet = format!("<worksheet><sheetData>{}</sheetData></worksheet>", rows.concat());
+    let table = read_with(&for_model(), crate::xlsx::workbook([sheet.as_bytes()]));
+    assert_eq!(contents(&table), "x: 1 2 | kind: a b");
+    assert_has(&table.notes()[0], "skipped 2 empty");
 }

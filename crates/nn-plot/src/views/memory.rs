@@ -65,8 +65,8 @@ fn descend(
 pub fn recall(scene: &mut Scene<'_>, memory: &Memory<f64>, table: &Table) -> Result<Canvas, Error> {
     let (encoding, rows) =
         (scene.encoding(), Vec::from_iter(0..table.rows().min(MOST_PROBES) as u32));
-    let (probes, tally) = encoding.encode::<f64>(table, &rows, scene.plot.threads)?;
-    scene.note(tally.notes(encoding));
+    let (probes, notes) = encoding.encode::<f64>(table, &rows, scene.plot.threads)?;
+    scene.note(notes);
     let descents = probes.iter().map(|probe| descend(&memory.network, probe));
     let descents = descents.collect::<Result<Vec<_>, _>>().map_err(Error::io)?;
     let points = descents.iter().flat_map(|descent| &descent.1);

@@ -14,7 +14,7 @@ mod weights;
 use std::ops::Range;
 
 use nn_core::Samples;
-use nn_io::{Encoding, Predictor, SequenceStarts, Table, Trained};
+use nn_io::{Encoding, Predictor, Table, Trained};
 
 use crate::{Error, Kind, Plot, draw::Canvas};
 
@@ -111,10 +111,7 @@ impl<'a> Scene<'a> {
         if let Trained::Elman(series) = self.network {
             if let Some(name) = &series.sequence {
                 let column = &table.columns()[table.find_name(name).map_err(Error::io)?];
-                let mut changes = SequenceStarts::default();
-                starts.extend(
-                    (0..table.rows()).filter(|&row| changes.is_start(column, row) && row > 0),
-                );
+                starts.extend(column.changes(None).into_iter().filter(|&row| row > 0));
             }
             // A prediction is for the row `horizon` later, and counts only after the warm-up.
             predicted = Samples::from_fn(table.rows(), predicted.columns(), |row, target| {
