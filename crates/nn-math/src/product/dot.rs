@@ -17,8 +17,17 @@ pub(super) fn multiply<V: Lanes>(isa: V::Isa, whole: &mut Strip<'_, V::Real>) {
 fn with_depth<V: Lanes>(isa: V::Isa, whole: &mut Strip<'_, V::Real>, vectors: usize) {
     // A vector of results takes up to four groups.
     let (group, mut column) = (V::LEN.min(4), 0);
+    let stride = whole.b_stride;
     while column < whole.columns {
+        let is_short_and_whole =
+            vectors <= 2 && vectors * V::LEN <= stride && column + V::LEN <= whole.columns;
+        let lines =
+            whole.b.get(column * stride..(column + V::LEN) * stride).filter(|_| is_short_and_whole);
         for row in 0..whole.a.shape().rows() {
+            if let Some(lines) = lines {
+                store(whole, row, column, short_dots::<V>(isa, whole, row, lines, vectors));
+                continue;
+            }
             let mut partial = [V::zero(isa); 4];
             for (index, partial) in partial[..V::LEN / group].iter_mut().enumerate() {
                 if column + index * group < whole.columns {
@@ -29,6 +38,34 @@ fn with_depth<V: Lanes>(isa: V::Isa, whole: &mut Strip<'_, V::Real>, vectors: us
         }
         column += V::LEN;
     }
+}
+
+/// A vector of results from padded `lines` of one or two vectors, which need no care at the edges.
+#[inline(always)]
+fn short_dots<V: Lanes>(
+    isa: V::Isa,
+    whole: &Strip<'_, V::Real>,
+    row: usize,
+    mut lines: &[V::Real],
+    vectors: usize,
+) -> V {
+    let (group, last) = (V::LEN.min(4), (vectors - 1) * V::LEN);
+    let (a, tail) = (
+        &whole.a.values()[row * whole.a.shape().stride()..],
+        V::first(isa, whole.a.shape().columns() - last),
+    );
+    let (a_first, a_last) = (V::load_some(isa, a), V::load_some(isa, &a[last..]));
+    let mut sums = [[V::zero(isa); 4]; 4];
+    for sum in &mut sums.as_flattened_mut()[..V::LEN] {
+        let line;
+        (line, lines) = lines.split_at(whole.b_stride);
+        *sum = (a_last * V::load(isa, &line[last..])).keep(tail);
+        if vectors == 2 {
+            *sum = a_first.mul_add(V::load(isa, line), *sum);
+        }
+    }
+    let [a, b, c, d] = sums;
+    merge([merge(a, group), merge(b, group), merge(c, group), merge(d, group)], V::LEN / group)
 }
 
 /// One row, and no more columns than a group.

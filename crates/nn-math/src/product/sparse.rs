@@ -36,7 +36,7 @@ pub(super) fn pays<V: Lanes>(isa: V::Isa, whole: &Strip<'_, V::Real>) -> bool {
     let share = terms.sum().widen() / (LINES * (shape.line_len() / V::LEN * V::LEN)) as f64;
     // In the time of a vector's multiplication: a term costs as much however narrow its strip is.
     let depth = shape.columns().min(DEPTH) as f64;
-    (11.0 * share * depth + 60.0) * (vectors.div_ceil(WIDTH) as f64) < depth * vectors as f64
+    (13.0 * share * depth + 60.0) * (vectors.div_ceil(WIDTH) as f64) < depth * vectors as f64
 }
 
 /// 1 where a value is not zero.
