@@ -156,7 +156,7 @@ def constants(models: list[Trained], folder: Path) -> Iterator[tuple[Trained, fl
         let Trained::{model.family.title()}(it) = &*model.network().unwrap() else {{ panic!() }};
         let (network, scaler) = ({name}::network().unwrap(), {name}::scaler().unwrap());
         let same = network == {parts.get(model.family, "*it")};
-        println!("{{}}", same && scaler.scales() == model.encoding().scales());"""
+        println!("{{}}", same && scaler == model.encoding().scaler().unwrap());"""
     main = f"use nn_io::{{Model, Trained}};\n{modules}fn main() {{{checks}}}"
     (folder / "constants.rs").write_text(main)
     paths = "".join(f"{name}.path = '{ROOT / 'crates' / name}'\n" for name in ["nn-core", "nn-io"])

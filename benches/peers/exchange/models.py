@@ -1,5 +1,6 @@
 """The models that are exported: every family, activation and precision."""
 
+import math
 import random
 from pathlib import Path
 
@@ -32,6 +33,18 @@ def awkward_penguins(data: Path, folder: Path) -> tuple[Path, Path]:
     train = write_csv(folder / "awkward.csv", [header, *rows])
     rows[1][1] = "never seen"
     return train, write_csv(folder / "awkward-new.csv", [header, *rows])
+
+
+def long_tails(folder: Path) -> Path:
+    """Tails on either side and both, with gaps, and a target that follows their logarithms."""
+    draw = random.Random(2)
+    rows = [["income", "debt", "age", "change", "y"]]
+    for index in range(400):
+        a, b, c, d = (draw.gauss(0, 1) for _ in range(4))
+        cells = [1e4 * math.exp(2 * a), -math.exp(1.5 * b), c, math.sinh(2 * d), 20 + a + b + c + d]
+        rows.append([f"{cell:.6g}" for cell in cells])
+        rows[-1][0] = "" if index % 13 == 0 else rows[-1][0]
+    return write_csv(folder / "tails.csv", rows)
 
 
 def with_gaps(table: Path, folder: Path, share: float, flips: float = 0, repeat: int = 1) -> Path:
@@ -77,6 +90,7 @@ def train_all(data: Path, folder: Path) -> list[Trained]:
         ("som", awkward, f"--label 1 {markers}"),
     ]
     for precision in ["--precision f32", "--precision f64"]:
+        cases += [("mlp", long_tails(folder), f"--target y {brief} {precision}")]
         for activation in HIDDEN.split():
             cases += [("mlp", mpg, f"--target mpg --activation {activation} {brief} {precision}")]
         for activation in ["threshold", "sign", "sigmoid"]:

@@ -3,6 +3,7 @@
 
 extern crate alloc;
 
+mod compression;
 mod connection;
 mod elman;
 mod error;
@@ -17,6 +18,7 @@ mod parameters;
 mod scaler;
 mod som;
 
+pub use compression::Compression;
 pub use connection::{Connection, Weights, WeightsMut};
 pub use elman::{Context, Elman, ElmanWeights};
 pub use error::Error;

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use nn_math::{Real, Samples};
 
-use crate::{Error, metrics::Summary};
+use crate::{Compression, Error, metrics::Summary};
 
 /// The centre and spread of one column. It works in `f64`, so that a large offset is taken off
 /// before a value is narrowed.
@@ -62,7 +62,7 @@ impl Scale {
     }
 }
 
-/// A [`Scale`] for each column.
+/// A [`Scale`] for each column, and before it perhaps a [`Compression`].
 ///
 /// ```
 /// use nn_core::{Samples, Scaler};
@@ -75,15 +75,27 @@ impl Scale {
 /// ```
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(try_from = "Vec<Scale>"))]
-pub struct Scaler(Vec<Scale>);
+#[cfg_attr(feature = "serde", serde(try_from = "Parts"))]
+pub struct Scaler(Vec<Scale>, Vec<Option<Compression>>);
 
 impl Scaler {
     /// A scaler from known scales.
     pub fn new(scales: impl IntoIterator<Item = Scale>) -> Result<Self, Error> {
         let scales = scales.into_iter().map(Scale::checked).collect::<Result<Vec<_>, _>>()?;
         Error::check_limit("columns", usize::MAX, scales.len())?;
-        Ok(Self(scales))
+        let compressions = alloc::vec![None; scales.len()];
+        Ok(Self(scales, compressions))
+    }
+
+    /// The same scales, after these compressions: one or none for each column.
+    pub fn with_compressions(
+        self,
+        compressions: impl IntoIterator<Item = Option<Compression>>,
+    ) -> Result<Self, Error> {
+        let compressions = Vec::from_iter(compressions);
+        Error::check_size("compressions", self.0.len(), compressions.len())?;
+        compressions.iter().flatten().try_for_each(|it| it.checked().map(drop))?;
+        Ok(Self(self.0, compressions))
     }
 
     /// Brings each column of the samples to mean 0 and standard deviation 1.
@@ -101,33 +113,52 @@ impl Scaler {
         &self.0
     }
 
+    /// The compression of each column.
+    pub fn compressions(&self) -> &[Option<Compression>] {
+        &self.1
+    }
+
     /// Scales one row, or several laid end to end.
     pub fn apply<T: Real>(&self, rows: &mut [T]) -> Result<(), Error> {
-        self.convert(rows, Scale::apply)
+        self.convert(rows, |scale, compression, value| {
+            scale.apply(compression.map_or(value, |it| it.apply(value)))
+        })
     }
 
     /// Brings rows back to their own units.
     pub fn invert<T: Real>(&self, rows: &mut [T]) -> Result<(), Error> {
-        self.convert(rows, Scale::invert)
+        self.convert(rows, |scale, compression, value| {
+            let value = scale.invert(value);
+            compression.map_or(value, |it| it.invert(value))
+        })
     }
 
     fn convert<T: Real>(
         &self,
         rows: &mut [T],
-        convert: impl Fn(Scale, f64) -> f64,
+        convert: impl Fn(Scale, Option<Compression>, f64) -> f64,
     ) -> Result<(), Error> {
         Samples::new(&*rows, self.0.len())?;
-        for (value, &scale) in rows.iter_mut().zip(self.0.iter().cycle()) {
-            *value = T::of(convert(scale, value.widen()));
+        for (value, (&scale, &compression)) in
+            rows.iter_mut().zip(self.0.iter().zip(&self.1).cycle())
+        {
+            *value = T::of(convert(scale, compression, value.widen()));
         }
         Ok(())
     }
 }
 
-impl TryFrom<Vec<Scale>> for Scaler {
+/// A [`Scaler`] that has not been checked.
+#[cfg(feature = "serde")]
+#[derive(serde::Deserialize)]
+#[serde(rename = "Scaler")]
+struct Parts(Vec<Scale>, Vec<Option<Compression>>);
+
+#[cfg(feature = "serde")]
+impl TryFrom<Parts> for Scaler {
     type Error = Error;
 
-    fn try_from(scales: Vec<Scale>) -> Result<Self, Error> {
-        Self::new(scales)
+    fn try_from(Parts(scales, compressions): Parts) -> Result<Self, Error> {
+        Self::new(scales)?.with_compressions(compressions)
     }
 }

@@ -236,6 +236,20 @@ fn serde_keeps_networks_whole_and_refuses_inconsistent_ones() {
 }
 
 #[test]
+fn a_scaler_compresses_before_it_scales() {
+    let scaler = Scaler::new([Scale { centre: 1.0, spread: 2.0 }; 2]).unwrap();
+    let compression = Some(nn_core::Compression { centre: 1.0, width: 1.0 });
+    assert!(scaler.clone().with_compressions([compression]).is_err());
+    let scaler = scaler.with_compressions([compression, None]).unwrap();
+    // From 1 up, that compression is ln x.
+    let mut row = [5f64.exp(), 7.0];
+    scaler.apply(&mut row).unwrap();
+    assert!((row[0] - 2.0).abs() < 1e-14 && row[1] == 3.0);
+    scaler.invert(&mut row).unwrap();
+    assert!((row[0] - 5f64.exp()).abs() < 1e-12 && row[1] == 7.0);
+}
+
+#[test]
 fn metrics_match_hand_computed_values() {
     let confusion = Confusion::from_iter([(0, 0), (0, 0), (0, 1), (1, 1), (2, 1)]);
     assert_eq!((confusion.accuracy(), confusion.count(2, 1), confusion.support(0)), (0.6, 1, 3));

@@ -1,6 +1,6 @@
 //! Deciding how each column is used.
 
-use std::fmt;
+use std::{collections::HashSet, fmt};
 
 use nn_io::{Categories, Coding, Column, ColumnKind, Encoding, Table};
 
@@ -70,6 +70,8 @@ pub struct ColumnUse {
     pub role: Role,
     /// How many of its cells are gaps.
     pub gaps: usize,
+    /// Whether its long tail was [compressed](nn_io::Compression).
+    pub compressed: bool,
 }
 
 /// Which columns a family takes unasked.
@@ -194,10 +196,8 @@ impl Selection {
     }
 
     pub(crate) fn require_inputs(&self, table: &Table) -> Result<(), Error> {
-        let reasons = self
-            .uses(table)
-            .into_iter()
-            .map(|column| format!("\"{}\": {}", nn_io::printable(&column.name), column.role));
+        let reasons = (table.columns().iter().zip(&self.roles))
+            .map(|(column, role)| format!("\"{}\": {role}", nn_io::printable(column.name())));
         if self.inputs.is_empty() {
             Err(Error::NoInputs { reasons: list(reasons) })
         } else {
@@ -205,11 +205,15 @@ impl Selection {
         }
     }
 
-    pub(crate) fn uses(&self, table: &Table) -> Vec<ColumnUse> {
+    pub(crate) fn uses(&self, table: &Table, encoding: &Encoding) -> Vec<ColumnUse> {
+        let compressed: HashSet<&str> = (encoding.inputs.iter())
+            .filter_map(|input| input.compression().map(|_| input.name.as_str()))
+            .collect();
         let usage = |(column, &role): (&Column, &Role)| ColumnUse {
             name: column.name().to_owned(),
             role,
             gaps: column.gaps(),
+            compressed: compressed.contains(column.name()),
         };
         table.columns().iter().zip(&self.roles).map(usage).collect()
     }

@@ -1,11 +1,12 @@
 //! One layer, trained without targets.
 
 use nn_core::{Activation, Layer, Real};
-use nn_io::{Coding, Family, Scaling, Trained, summarize};
+use nn_io::{Coding, Family, Trained};
 
 use crate::{
-    Error, Fit, Recipe,
+    Error, Fit, Recipe, Scaling,
     columns::Appetite,
+    encoding::summarize,
     error::{check, check_count},
     fit::Outcome,
     job::{Draw, Job},

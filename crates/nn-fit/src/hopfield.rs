@@ -1,12 +1,13 @@
 //! Storing a table's rows, or a folder's images, as patterns.
 
 use nn_core::{History, Real, Scale, Stop};
-use nn_io::{Coding, Encoding, Family, Gap, Input, Memory, Source, Trained, summarize};
+use nn_io::{Coding, Encoding, Family, Gap, Input, Memory, Source, Trained};
 use nn_learn::Storage;
 
 use crate::{
     Error, Fit, Note, Recipe, Role,
     columns::Appetite,
+    encoding::summarize,
     fit::Outcome,
     job::Job,
     names::{self, HOPFIELD_RULES},
@@ -155,6 +156,7 @@ fn two_levels(job: &Job<'_>, rows: &[u32]) -> Result<Encoding, Error> {
         (low, high) = if high > 0.0 { (0.0, high) } else { (low, 1.0) };
     }
     let coding = Coding::Number {
+        compression: None,
         scale: Scale { centre: (low + high) / 2.0, spread: (high - low) / 2.0 },
         gap: Gap::Keep,
         seen: Some((low, high)),

@@ -1,9 +1,9 @@
-//! What every family's training shares: the table, its columns and the encoding.
+//! What every family's training shares: the table, its columns and its splits.
 
 use std::sync::{OnceLock, atomic::Ordering::Relaxed};
 
-use nn_core::{Activation, History, Random, Real, Samples, Threads, metrics::Summary};
-use nn_io::{Coding, Encoding, Input, Scaling, Source, Table, Targets, summarize};
+use nn_core::{History, Random, Real, Samples, Threads};
+use nn_io::{Encoding, Table, Targets};
 use nn_learn::{Examples, Goal, Measure, Rule, Trainer};
 
 use crate::{
@@ -12,7 +12,7 @@ use crate::{
     meter::EpochCount,
     options::Options,
     split::{Bundles, Split},
-    target::Target,
+    target::{Target, desired},
 };
 
 /// The share of the rows that is held out when none is given.
@@ -130,51 +130,6 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// The encoding of the model to go on from, or else one that is fitted on these rows.
-    pub(crate) fn encoding(
-        &self,
-        rows: &[u32],
-        usual: Scaling,
-        output: Activation,
-    ) -> Result<Encoding, Error> {
-        if let Some(model) = self.options.from {
-            return Ok(model.encoding().clone());
-        }
-        let (columns, chosen) = (self.table.columns(), self.options.scaling);
-        // All pixels share one scale, since a corner that hardly varies must not be magnified.
-        let is_pixel =
-            |index: usize| columns[index].is_pixels() && chosen != Some(Scaling::Standard);
-        let numbers = self
-            .selection
-            .inputs
-            .iter()
-            .filter(|(index, categories)| categories.is_none() && !is_pixel(*index));
-        let mut summaries =
-            summarize(self.table, &numbers.map(|input| input.0).collect::<Vec<_>>(), rows)?
-                .into_iter();
-        let inputs =
-            self.selection.inputs.iter().map(|&(index, ref categories)| match categories {
-                Some(categories) => Input::category(&columns[index], categories, rows),
-                None if is_pixel(index) => Ok(Input::number(
-                    columns[index].name(),
-                    &Summary::from_iter([0.0, 255.0]),
-                    chosen.unwrap_or(Scaling::Range),
-                )),
-                None => Ok(Input::number(
-                    columns[index].name(),
-                    &summaries.next().unwrap_or_default(),
-                    chosen.unwrap_or(usual),
-                )),
-            });
-        let indices: Vec<usize> = self.selection.inputs.iter().map(|input| input.0).collect();
-        let inputs = inputs.collect::<Result<Vec<_>, _>>()?;
-        let mut source = Source::of(self.table, &indices);
-        source.image_shape.take_if(|_| {
-            inputs.iter().any(|input| matches!(input.coding, Coding::Category { .. }))
-        });
-        Ok(Encoding { inputs, targets: self.target.fit(rows, output, chosen), source })
-    }
-
     pub(crate) fn samples<T: Real>(
         &self,
         encoding: &Encoding,
@@ -203,7 +158,7 @@ impl<'a> Job<'a> {
         Error::at_least(1, rows.len(), "row with a target", "validation")?;
         Ok(Examples::new(
             encoding.encode(table, &rows, &self.threads)?.0,
-            encoding.desired(actual, &rows, outputs),
+            desired(&encoding.targets, actual, &rows, outputs),
         )?)
     }
 

@@ -3,6 +3,7 @@
 mod columns;
 mod diagnose;
 mod elman;
+mod encoding;
 mod error;
 mod evaluate;
 mod fit;
@@ -27,6 +28,7 @@ mod trace;
 
 pub use columns::{ColumnUse, Role};
 pub use elman::{Elman, ElmanRule, ElmanSettings};
+pub use encoding::Scaling;
 pub use error::Error;
 pub use evaluate::{Evaluation, evaluate};
 pub use fit::{Fitted, Recipe};
@@ -36,7 +38,7 @@ pub use importance::{Importance, importance};
 pub use meter::Progress;
 pub use mlp::{Hidden, Mlp, MlpRule, MlpSettings};
 pub use nn_core::{Activation, Cells, Distance, Stop, Threads};
-pub use nn_io::{self as io, Column, Model, Precision, Reader, Scaling, Table, Value};
+pub use nn_io::{self as io, Column, Model, Precision, Reader, Table, Value};
 pub use nn_learn::{self as learn, Loss, Neighborhood, Storage};
 pub use note::Note;
 pub use options::{Fit, Validation};

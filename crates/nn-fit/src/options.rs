@@ -3,10 +3,10 @@
 use std::{fmt, sync::atomic::AtomicBool};
 
 use nn_core::Threads;
-use nn_io::{Model, Precision, Scaling, Table};
+use nn_io::{Model, Precision, Table};
 
 use crate::{
-    Error, Progress, Task,
+    Error, Progress, Scaling, Task,
     error::{check, check_count, refuse},
 };
 
@@ -120,6 +120,7 @@ impl<'a, F> Fit<'a, F> {
     }
 
     /// How numbers are scaled. The default is standard; 0 to 1 for pixels; none for the plain Hebb rule.
+    /// Unless it is set, an mlp also compresses inputs with long tails.
     pub fn scale(self, scaling: impl Into<Option<Scaling>>) -> Self {
         self.set(|options| options.scaling = scaling.into())
     }

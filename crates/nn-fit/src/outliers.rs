@@ -1,8 +1,6 @@
 //! Finding the few cells, such as a stray 99999, that would squeeze the rest of their column into a point.
 
-use nn_io::summarize;
-
-use crate::{Error, Note, job::Job};
+use crate::{Error, Note, encoding::summarize, job::Job};
 
 /// The rows from which a column's bulk is estimated.
 const SAMPLE: usize = 1000;

@@ -1,11 +1,11 @@
 //! One layer, trained by the Delta rule.
 
 use nn_core::{Activation, Feedforward, Layer, Real, Stop};
-use nn_io::{Family, Scaling, Trained};
+use nn_io::{Family, Trained};
 use nn_learn::{Delta, Schedule};
 
 use crate::{
-    Error, Fit, Note, Recipe, error::refuse, evaluate::score, fit::Outcome, job::Job,
+    Error, Fit, Note, Recipe, Scaling, error::refuse, evaluate::score, fit::Outcome, job::Job,
     options::Options, settings::Settings, split::Split, target::few_values, trace::Lesson,
 };
 

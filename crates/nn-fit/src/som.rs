@@ -1,11 +1,11 @@
 //! Mapping a table's numeric columns.
 
 use nn_core::{Activation, Cells, Distance, Lattice, Real, Samples, math::PrincipalComponents};
-use nn_io::{Coding, Family, Gap, Map, Scaling, Trained};
+use nn_io::{Coding, Family, Gap, Map, Trained};
 use nn_learn::{Kohonen, Neighborhood};
 
 use crate::{
-    Error, Fit, Recipe,
+    Error, Fit, Recipe, Scaling,
     columns::Appetite,
     error::{check, check_count, refuse},
     fit::Outcome,
@@ -204,7 +204,7 @@ impl Recipe for SomSettings {
         let mut encoding = job.encoding(rows, Scaling::Standard, Activation::Softmax)?;
         encoding.targets = job.target.fit(rows, Activation::Softmax, None);
         for input in encoding.inputs.iter_mut().filter(|_| options.from.is_none()) {
-            if let Coding::Number { scale, gap, seen } = &mut input.coding {
+            if let Coding::Number { scale, gap, seen, .. } = &mut input.coding {
                 *gap = Gap::Keep;
                 // A shift changes no Euclidean distance, and keeps a large offset from using up the digits.
                 let is_offset = |&(low, high): &(f64, f64)| {

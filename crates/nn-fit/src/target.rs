@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use nn_core::{Activation, Samples, Scale, metrics::Summary};
-use nn_io::{Classes, Column, ColumnKind, Encoding, Quantity, Scaling, Table, Targets};
+use nn_core::{Activation, Real, Samples, Scale, metrics::Summary};
+use nn_io::{Classes, Column, ColumnKind, Encoding, Quantity, Table, Targets};
 
 use crate::{
-    Error, Note,
+    Error, Note, Scaling,
     columns::{find_all, merged},
+    encoding::labels_in,
     options::Options,
 };
 
@@ -86,7 +87,7 @@ impl Target {
                     ));
                 }
                 let categories = column.classes();
-                let (labels, counts) = categories.in_rows(column, &all)?;
+                let (labels, counts) = labels_in(column, &categories, &all)?;
                 let rare = labels
                     .labels()
                     .iter()
@@ -233,6 +234,29 @@ impl Target {
         }
         targets
     }
+}
+
+/// What a network with so many outputs should give for these rows of [`Encoding::actual`] targets;
+/// NaN where there is none.
+pub(crate) fn desired<T: Real>(
+    targets: &Targets,
+    actual: &Samples<'_, f64>,
+    rows: &[u32],
+    outputs: usize,
+) -> Samples<'static, T> {
+    Samples::from_fn(rows.len(), outputs, |row, output| {
+        let actual = actual.row(rows[row] as usize);
+        T::of(match targets {
+            Targets::Classes(Classes { labels, levels: (no, yes), .. })
+                if actual[0] < labels.labels().len() as f64 =>
+            {
+                let class = if outputs == 1 { 1 } else { output };
+                if actual[0] as usize == class { *yes } else { *no }
+            }
+            Targets::Numbers(quantities) => quantities[output].scale.apply(actual[output]),
+            _ => f64::NAN,
+        })
+    })
 }
 
 /// How often each value occurs, unless there are more than `most`.

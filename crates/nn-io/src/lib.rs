@@ -23,8 +23,6 @@ pub use encoding::{
     Classes, Coding, Encoding, Gap, Input, MAX_CATEGORIES, Oddity, PredictNote, Quantity, Source,
     Targets, Value,
 };
-#[cfg(feature = "table")]
-pub use encoding::{Scaling, summarize};
 pub use error::Error;
 #[cfg(feature = "codegen")]
 pub use export::{CCode, CFiles, SelfTest};
@@ -32,7 +30,7 @@ pub use model::{
     Calibration, FORMAT_VERSION, Family, Map, Memory, Model, Precision, Series, SizeTrial, Trained,
     Training,
 };
-pub use nn_core::{self as networks, Real, Samples, Scale, Threads};
+pub use nn_core::{self as networks, Compression, Real, Samples, Scale, Threads};
 pub use output::{OutputError, OutputFile};
 
 pub use predict::{OutputColumn, Prediction, Predictions, Predictor};

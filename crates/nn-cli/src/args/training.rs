@@ -60,7 +60,7 @@ pub struct Iterative {
     /// Columns whose numbers are codes for categories
     #[arg(long, value_name = "COL,…")]
     pub categorical: Vec<String>,
-    /// How numbers are scaled [default: standard; 0 to 1 for pixels]
+    /// How numbers are scaled [default: standard, and an mlp first compresses long tails; 0 to 1 for pixels]
     #[arg(long, value_name = "HOW", value_parser = one_of(&[("standard", Scaling::Standard), ("range", Scaling::Range), ("none", Scaling::None)]))]
     pub scale: Option<Scaling>,
     /// The most passes over the data

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use nn_core::{Activation, Elman, ElmanWeights, Forecaster, Network, Real, Samples};
-use nn_io::{Coding, Encoding, Gap, Scaling, Series, Table, Trained};
+use nn_io::{Coding, Encoding, Gap, Series, Table, Trained};
 use nn_learn::{Bptt, Schedule, Sequences, Span};
 
 use super::{
@@ -12,7 +12,7 @@ use super::{
     timeline::follows,
 };
 use crate::{
-    Error, Note, Role,
+    Error, Note, Role, Scaling,
     error::check_count,
     evaluate::score,
     fit::Outcome,
@@ -152,7 +152,13 @@ impl Steps<'_> {
                 encoding.encode::<T>(table, &all_rows(table), &self.job.threads)?.0.values(),
             );
             targets.extend_from_slice(
-                encoding.desired::<T>(&encoding.actual(table)?, &all_rows(table), outputs).values(),
+                crate::target::desired::<T>(
+                    &encoding.targets,
+                    &encoding.actual(table)?,
+                    &all_rows(table),
+                    outputs,
+                )
+                .values(),
             );
         }
         for rows in &self.timeline.sequences {

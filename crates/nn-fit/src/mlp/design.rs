@@ -1,11 +1,12 @@
 //! The network and the settings of its rule: those that were given, and the rest by the data's shape.
 
 use nn_core::{Activation, Feedforward, Real};
+use nn_io::Encoding;
 use nn_learn::{Backprop, Loss, Schedule};
 
-use super::{Hidden, MlpRule, MlpSettings};
+use super::{Hidden, MlpRule, MlpSettings, tails};
 use crate::{
-    Error,
+    Error, Scaling,
     job::{Draw, Job},
     names::{self, LOSSES, MLP_RULES},
     settings::{Settings, rounded},
@@ -179,6 +180,17 @@ impl Design {
             MlpRule::Genetic => affordable(30.0 * self.row_cost(), 50.0, 1000.0),
         };
         epochs.ceil() as usize
+    }
+
+    /// The encoding for these rows. Whoever asks for a linear model expects one of the inputs as they are.
+    pub fn encoding(&self, job: &Job<'_>, rows: &[u32]) -> Result<Encoding, Error> {
+        let mut encoding = job.encoding(rows, Scaling::Standard, self.output)?;
+        let is_linear =
+            self.hidden.is_empty() || matches!(self.activation, Activation::Linear { .. });
+        if job.options.scaling.is_none() && job.options.from.is_none() && !is_linear {
+            tails::compress(job, rows, &mut encoding);
+        }
+        Ok(encoding)
     }
 
     /// The untrained network with this index.

@@ -7,6 +7,7 @@ mod design;
 mod merge;
 mod single;
 mod sizes;
+mod tails;
 mod tuned;
 
 use std::ops::ControlFlow;

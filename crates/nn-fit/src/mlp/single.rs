@@ -1,7 +1,7 @@
 //! One network, trained by one rule, stopping early on the validation rows.
 
 use nn_core::{Feedforward, Real};
-use nn_io::{Scaling, Trained};
+use nn_io::Trained;
 use nn_learn::{Fitness, Genetic, LevenbergMarquardt, Rprop};
 
 use super::{Design, MlpRule, MlpSettings, validated};
@@ -67,7 +67,7 @@ pub(super) fn train_on<T: Real>(
     stops_early: bool,
 ) -> Result<Outcome, Error> {
     let (rows, epochs) = (&split.training, design.epochs);
-    let encoding = job.encoding(rows, Scaling::Standard, design.output)?;
+    let encoding = design.encoding(job, rows)?;
     let mut network: Feedforward<T> =
         match job.options.from.map(|model| model.network::<T>()).transpose()?.as_deref() {
             Some(Trained::Mlp(network)) => network.clone(),

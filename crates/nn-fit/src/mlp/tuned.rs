@@ -9,7 +9,7 @@
 use nn_core::{
     Activation, Feedforward, History, Real, Samples, Stop, Threads, math::vector, metrics::Summary,
 };
-use nn_io::{Encoding, Model, Scaling, Trained};
+use nn_io::{Encoding, Model, Trained};
 use nn_learn::Examples;
 
 use super::{
@@ -26,6 +26,7 @@ use crate::{
     scores::Scorer,
     settings::rounded,
     split::Split,
+    target::desired,
 };
 
 /// Folds (1 is a single split), decays, networks at each, and members, by falling cost.
@@ -171,7 +172,7 @@ impl Search {
             )?;
         }
 
-        let encoding = job.encoding(rows, Scaling::Standard, design.output)?;
+        let encoding = design.encoding(job, rows)?;
         let examples = settings.examples::<T>(job, &encoding, job.table, rows, design.outputs)?;
         let mut members = self.train_all(job, design, &encoding, &examples, &committee)?;
         if job.is_cancelled() {
@@ -224,7 +225,7 @@ impl Search {
         design: &Design,
         split: &Split,
     ) -> Result<Fold<T>, Error> {
-        let encoding = job.encoding(&split.training, Scaling::Standard, design.output)?;
+        let encoding = design.encoding(job, &split.training)?;
         let examples =
             settings.examples::<T>(job, &encoding, job.table, &split.training, design.outputs)?;
         let decays: Vec<usize> =
@@ -243,7 +244,12 @@ impl Search {
         });
         Ok(Fold {
             outputs: outputs.collect::<Result<_, Error>>()?,
-            targets: encoding.desired(&job.target.actual, &split.held_out, design.outputs),
+            targets: desired(
+                &encoding.targets,
+                &job.target.actual,
+                &split.held_out,
+                design.outputs,
+            ),
             weights: settings
                 .weights(job, &split.held_out)
                 .unwrap_or_else(|| vec![1.0; split.held_out.len()]),

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use nn_core::{Cells, Distance, Feedforward, Real};
-use nn_io::{Coding, Gap, Map, Model, Precision, Targets, Trained};
+use nn_io::{Coding, Gap, Input, Map, Model, Precision, Targets, Trained};
 use serde_json::{Value, json};
 
 use super::{
@@ -40,9 +40,10 @@ impl<'m> Description<'m> {
     pub fn to_json(&self) -> String {
         let (encoding, network) = (self.0.encoding(), self.0.network::<f64>().ok());
         let inputs = encoding.inputs.iter().map(|input| match &input.coding {
-            Coding::Number { scale, gap, seen } => {
+            Coding::Number { compression, scale, gap, seen } => {
+                let compression = compression.map(|it| json!({"centre": it.centre, "width": it.width}));
                 let fill = if let Gap::Value(value) | Gap::Last(value) = gap { Some(value) } else { None };
-                json!({"name": input.name, "type": "number", "centre": scale.centre, "spread": scale.spread, "fill": fill, "range": seen})
+                json!({"name": input.name, "type": "number", "compression": compression, "centre": scale.centre, "spread": scale.spread, "fill": fill, "range": seen})
             }
             Coding::Category { labels, gap } => json!({"name": input.name, "type": "category", "labels": labels.labels(), "gap": gap}),
         });
@@ -149,7 +150,7 @@ impl fmt::Display for Description<'_> {
         let shown = &encoding.inputs
             [..if encoding.inputs.len() > MOST_SHOWN_INPUTS { 5 } else { encoding.inputs.len() }];
         let numbers = shown.iter().filter_map(|input| {
-            let Coding::Number { scale, gap, seen } = input.coding else { return None };
+            let Coding::Number { scale, gap, seen, .. } = input.coding else { return None };
             let gap = match gap {
                 Gap::Value(value) => figure(value),
                 Gap::Last(_) => "last value".to_owned(),
@@ -177,6 +178,7 @@ impl fmt::Display for Description<'_> {
                 .chain(more)
                 .chain(targets),
         )?;
+        compressions(f, shown)?;
         for input in shown {
             if let Coding::Category { labels, gap } = &input.coding {
                 field(
@@ -205,6 +207,21 @@ impl fmt::Display for Description<'_> {
             _ => Ok(()),
         }
     }
+}
+
+fn compressions(f: &mut fmt::Formatter<'_>, inputs: &[Input]) -> fmt::Result {
+    let of_input = |input: &Input| {
+        input.compression().map(|it| row(&input.name, [it.centre, it.width].map(figure)))
+    };
+    let rows: Vec<_> = inputs.iter().filter_map(of_input).collect();
+    if rows.is_empty() {
+        return Ok(());
+    }
+    table(f, [row("compressed", ["around", "width"])].into_iter().chain(rows))?;
+    writeln!(
+        f,
+        "\nTheir centre and spread are of sign(u)·ln(1 + |u|), where u = (x − around) / width."
+    )
 }
 
 /// A table for each layer, with a column for each unit.

@@ -69,7 +69,7 @@ impl Report {
             "source": self.source,
             "rows": self.rows,
             "task": self.task.map(|task| if task == Task::Classify { "classify" } else { "regress" }),
-            "columns": self.columns.iter().map(|column| json!({"name": column.name, "role": column.role.to_string(), "gaps": column.gaps})).collect::<Value>(),
+            "columns": self.columns.iter().map(|column| json!({"name": column.name, "role": column.role.to_string(), "gaps": column.gaps, "compressed": column.compressed})).collect::<Value>(),
             "network": self.network,
         });
         let parts = [

@@ -81,7 +81,7 @@ impl Report {
             source: job.table.source().to_owned(),
             format: job.table.format().to_string(),
             rows: job.table.rows(),
-            columns: job.selection.uses(job.table),
+            columns: job.selection.uses(job.table, model.encoding()),
             task,
             network: Description::new(model).network(),
             training: model.training().clone(),

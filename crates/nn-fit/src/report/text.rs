@@ -117,6 +117,15 @@ impl fmt::Display for Report {
             };
             field(f, title, &list(with_role(role).map(name)))?;
         }
+        let compressed = self.columns.iter().filter(|column| column.compressed);
+        let compressed = list(compressed.map(|column| column.name.clone()));
+        if !compressed.is_empty() {
+            field(
+                f,
+                "Compressed",
+                &format!("{compressed} (a long tail, taken on a logarithmic scale)"),
+            )?;
+        }
         let others = self
             .columns
             .iter()

@@ -64,9 +64,10 @@ fn fixture(name: &str) -> String {
     format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))
 }
 
-const STORED: [(&str, &str); 7] = [
+const STORED: [(&str, &str); 8] = [
     ("mlp", "penguins"),
     ("regression", "penguins"),
+    ("compressed", "penguins"),
     ("perceptron", "penguins"),
     ("hebb", "penguins"),
     ("elman", "sunspots"),

@@ -6,6 +6,7 @@ mod files;
 mod predicting;
 mod series;
 mod splitting;
+mod tails;
 
 use nn_fit::{learn::Random, *};
 

@@ -75,7 +75,7 @@ fn the_encoding_is_fitted_on_training_rows_only() {
     let table = generated("x,y", 40, |row, random| {
         format!("{},{}", 2f64.powi(row as i32), random.normal())
     });
-    let fitted = quick("y").validation(0.25).fit(&table).unwrap();
+    let fitted = quick("y").scale(Scaling::Standard).validation(0.25).fit(&table).unwrap();
     let Coding::Number { scale, gap, .. } = fitted.model.encoding().inputs[0].coding else {
         panic!("not a number")
     };

@@ -1,16 +1,12 @@
 //! From raw values to a network's inputs, and from its outputs back to units and labels.
 
-#[cfg(feature = "table")]
-mod fit;
 mod note;
 mod record;
 #[cfg(feature = "table")]
 mod rows;
 
-use nn_core::{Real, Scale};
+use nn_core::{Compression, Real, Scale, Scaler};
 
-#[cfg(feature = "table")]
-pub use fit::{Scaling, summarize};
 pub(crate) use note::Tally;
 pub use note::{Oddity, PredictNote};
 pub(crate) use record::Encoder;
@@ -48,6 +44,8 @@ pub struct Input {
 pub enum Coding {
     /// One input: (x − centre) / spread.
     Number {
+        /// What draws in a long tail, before the scale. Only an mlp has any.
+        compression: Option<Compression>,
         /// The centre and the spread.
         scale: Scale,
         /// What stands in for a gap.
@@ -136,6 +134,11 @@ impl Input {
         }
     }
 
+    /// What draws in its long tail, if anything does.
+    pub fn compression(&self) -> Option<Compression> {
+        if let Coding::Number { compression, .. } = self.coding { compression } else { None }
+    }
+
     /// A name for each of those inputs, such as `island=Dream`.
     pub fn names(&self) -> Vec<String> {
         let Coding::Category { labels, .. } = &self.coding else { return vec![self.name.clone()] };
@@ -188,7 +191,8 @@ impl Encoding {
         self.inputs.iter().flat_map(Input::names).collect()
     }
 
-    /// The scale of each of the network's inputs; a category's is [`Scale::NONE`].
+    /// The scale of each of the network's inputs; a category's is [`Scale::NONE`]. An mlp's may
+    /// follow compressions, which [`scaler`](Self::scaler) includes.
     pub fn scales(&self) -> Vec<Scale> {
         let scale = |input: &Input| {
             if let Coding::Number { scale, .. } = input.coding { scale } else { Scale::NONE }
@@ -197,6 +201,13 @@ impl Encoding {
             .iter()
             .flat_map(|input| std::iter::repeat_n(scale(input), input.width()))
             .collect()
+    }
+
+    /// From raw numbers, with a 0 or 1 for each label, to the network's inputs.
+    pub fn scaler(&self) -> Result<Scaler, Error> {
+        let compressions = (self.inputs.iter())
+            .flat_map(|input| std::iter::repeat_n(input.compression(), input.width()));
+        Ok(Scaler::new(self.scales())?.with_compressions(compressions)?)
     }
 
     /// The numbers among the user's own spellings of a gap.
@@ -231,11 +242,12 @@ impl Encoding {
         };
         for input in &self.inputs {
             match &input.coding {
-                Coding::Number { scale, gap, seen } => {
+                Coding::Number { compression, scale, gap, seen } => {
+                    compression.map(Compression::checked).transpose()?;
                     scale.checked()?;
                     seen.iter().flat_map(|seen| [seen.0, seen.1]).try_for_each(finite)?;
                     if let Gap::Value(value) | Gap::Last(value) = gap {
-                        finite(f64::from(scale.apply(*value) as f32))?;
+                        finite(f64::from(scale.apply(compressed(*compression, *value)) as f32))?;
                     }
                 }
                 Coding::Category { gap: true, labels } if labels.labels().is_empty() => {}
@@ -260,6 +272,11 @@ impl Encoding {
             "the image's size is not the number of inputs",
         )
     }
+}
+
+#[inline]
+fn compressed(compression: Option<Compression>, value: f64) -> f64 {
+    compression.map_or(value, |compression| compression.apply(value))
 }
 
 /// Fills each NaN of an encoded step with the value before it, and makes the step the new `last`.

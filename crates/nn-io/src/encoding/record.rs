@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use nn_core::{Real, Scale};
+use nn_core::{Compression, Real, Scale};
 
-use super::{Coding, Encoding, Gap, Oddity, Tally};
+use super::{Coding, Encoding, Gap, Oddity, Tally, compressed};
 use crate::{Error, is_gap, text::number::parse_quantity};
 
 /// One raw value of a record, or of a prediction.
@@ -61,6 +61,7 @@ impl fmt::Display for Value<'_> {
 /// A [`Coding::Number`], ready for many values.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct NumberStep {
+    compression: Option<Compression>,
     centre: f64,
     factor: f64,
     /// Encoded.
@@ -71,11 +72,21 @@ pub(crate) struct NumberStep {
 }
 
 impl NumberStep {
-    pub(super) fn new(scale: Scale, gap: Gap, seen: Option<(f64, f64)>) -> Self {
+    pub(super) fn new(
+        compression: Option<Compression>,
+        scale: Scale,
+        gap: Gap,
+        seen: Option<(f64, f64)>,
+    ) -> Self {
         let (low, high) = seen.unwrap_or((f64::MIN, f64::MAX));
         let margin = (high - low) / 2.0;
-        let fill = if let Gap::Value(value) = gap { scale.apply(value) } else { f64::NAN };
+        let fill = if let Gap::Value(value) = gap {
+            scale.apply(compressed(compression, value))
+        } else {
+            f64::NAN
+        };
         Self {
+            compression,
             centre: scale.centre,
             factor: 1.0 / scale.spread,
             fill,
@@ -91,7 +102,7 @@ impl NumberStep {
         value: f64,
         markers: &[f64],
     ) -> Option<(T, Option<Oddity>)> {
-        let input = T::of((value - self.centre) * self.factor);
+        let input = T::of((compressed(self.compression, value) - self.centre) * self.factor);
         if value.is_nan() || markers.contains(&value) {
             Some((T::of(self.fill), self.is_filled.then_some(Oddity::Gap)))
         } else {
@@ -134,7 +145,9 @@ pub(crate) struct Encoder<'e> {
 impl<'e> Encoder<'e> {
     pub(crate) fn new(encoding: &'e Encoding) -> Self {
         let steps = encoding.inputs.iter().map(|input| match input.coding {
-            Coding::Number { scale, gap, seen } => Some(NumberStep::new(scale, gap, seen)),
+            Coding::Number { compression, scale, gap, seen } => {
+                Some(NumberStep::new(compression, scale, gap, seen))
+            }
             Coding::Category { .. } => None,
         });
         Self {

@@ -3,7 +3,7 @@
 use nn_core::{Real, Samples, Threads};
 
 use super::{
-    Classes, Coding, Encoding, Tally, Targets,
+    Classes, Coding, Encoding, Source, Tally, Targets,
     record::{Encoder, Slot},
 };
 use crate::{Categories, ColumnType, Error, PredictNote, Reader, Table};
@@ -12,7 +12,7 @@ use crate::{Categories, ColumnType, Error, PredictNote, Reader, Table};
 const MAX_NUMBERS: usize = 1 << 31;
 
 /// The rows that are fetched at once, so that they stay in the cache as `f64`.
-pub(super) fn block_rows(columns: usize) -> usize {
+fn block_rows(columns: usize) -> usize {
     (16_384 / columns.max(1)).clamp(8, 1024)
 }
 
@@ -231,30 +231,19 @@ impl Encoding {
             .map(|&code| if code == Categories::GAP { f64::NAN } else { by_code[code as usize] })
             .collect())
     }
+}
 
-    /// What a network with `outputs` outputs should give for these rows of [`actual`](Self::actual)
-    /// targets; NaN where there is none. Panics if a row does not exist.
-    pub fn desired<T: Real>(
-        &self,
-        actual: &Samples<'_, f64>,
-        rows: &[u32],
-        outputs: usize,
-    ) -> Samples<'static, T> {
-        Samples::from_fn(rows.len(), outputs, |row, output| {
-            let actual = actual.row(rows[row] as usize);
-            T::of(match &self.targets {
-                Targets::Classes(Classes { labels, levels, .. })
-                    if actual[0] < labels.labels().len() as f64 =>
-                {
-                    if actual[0] as usize == if outputs == 1 { 1 } else { output } {
-                        levels.1
-                    } else {
-                        levels.0
-                    }
-                }
-                Targets::Numbers(quantities) => quantities[output].scale.apply(actual[output]),
-                _ => f64::NAN,
-            })
-        })
+impl Source {
+    /// What a table tells of its file, for a network that reads these columns of it.
+    pub fn of(table: &Table, inputs: &[usize]) -> Self {
+        Self {
+            columns: table.columns().iter().map(|column| column.name().to_owned()).collect(),
+            had_header: table.has_header(),
+            image_shape: table
+                .image_shape()
+                .filter(|(height, width)| inputs.iter().copied().eq(0..height * width)),
+            missing: table.missing.clone(),
+            decimal_comma: table.has_decimal_commas(),
+        }
     }
 }

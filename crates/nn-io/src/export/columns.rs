@@ -62,16 +62,15 @@ impl Columns {
             Coding::Number { .. } => Column::new(&input.name, None),
             Coding::Category { labels, .. } => Column::new(&input.name, Some(labels.labels())),
         };
-        let fits = |input: &Input| match input.coding {
-            Coding::Number { scale, seen: Some((low, high)), .. }
+        let fits = |input: &Input| match (raw_scale(input), &input.coding) {
+            (Some(scale), &Coding::Number { seen: Some((low, high)), .. })
                 if [low, high]
                     .iter()
                     .all(|end| end.fract() == 0.0 && is_exact(end.abs() + 1.0)) =>
             {
                 scale_fits(scale, LARGE_OFFSET_OF_WHOLE_NUMBERS)
             }
-            Coding::Number { scale, .. } => scale_fits(scale, LARGE_OFFSET),
-            Coding::Category { .. } => true,
+            (scale, _) => scale.is_none_or(|scale| scale_fits(scale, LARGE_OFFSET)),
         };
         let markers_fit = encoding.missing_numbers().into_iter().all(is_in_range);
         let list = encoding.inputs.iter().map(column).collect();
@@ -101,6 +100,12 @@ impl Columns {
     pub fn round(&self, value: f64) -> f64 {
         if self.precision == Precision::F32 { f64::from(value as f32) } else { value }
     }
+}
+
+/// The scale that a raw number meets first: that inside its compression, if it has one.
+pub(super) fn raw_scale(input: &Input) -> Option<Scale> {
+    let Coding::Number { compression, scale, .. } = input.coding else { return None };
+    Some(compression.map_or(scale, |it| Scale { centre: it.centre, spread: it.width }))
 }
 
 /// The scales of the first outputs: those that are in the data's own units.

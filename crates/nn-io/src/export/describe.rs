@@ -6,7 +6,7 @@ use nn_core::{
 };
 
 use super::{
-    columns::{Columns, output_scales},
+    columns::{Columns, output_scales, raw_scale},
     steps::{Array, Element, Place, Plan, Span, Step},
 };
 use crate::{Coding, Error, Gap, Input, Map, Model, Series, Trained};
@@ -75,7 +75,12 @@ impl Plan {
         let row = self.zeros("row", Place::Scratch, model.encoding().width());
         let is_number = |input: &Input| matches!(input.coding, Coding::Number { .. });
         let (mut column, mut place) = (0, 0);
-        for run in inputs.chunk_by(|a, b| is_number(a) && is_number(b)) {
+        let is_compressed = |input: &Input| input.compression().is_some();
+        let are_alike = |a: &Input, b: &Input| {
+            is_number(a) && is_number(b) && is_compressed(a) == is_compressed(b)
+        };
+        let all_scales = model.encoding().scales();
+        for run in inputs.chunk_by(are_alike) {
             let width = run.iter().map(Input::width).sum();
             let (to, from) = (row.part(place, width), raw.part(column, run.len()));
             let step = if is_number(&run[0]) {
@@ -89,6 +94,13 @@ impl Plan {
                 Step::OneHot { to, from, codes }
             };
             self.steps.push(step);
+            if is_compressed(&run[0]) {
+                let scales = all_scales[to.range()]
+                    .iter()
+                    .flat_map(|scale| [scale.centre, 1.0 / scale.spread]);
+                let scales = self.constant(&format!("log_scales_{column}"), Element::Real, scales);
+                self.steps.push(Step::Compress { values: to, scales });
+            }
             (column, place) = (column + run.len(), place + width);
         }
         row
@@ -96,7 +108,8 @@ impl Plan {
 
     /// Centre, factor, shift and fill. The shift makes up for the rounding of the centre.
     fn scale(&self, input: &Input) -> Option<[f64; 4]> {
-        let Coding::Number { scale, gap, .. } = input.coding else { return None };
+        let Coding::Number { gap, .. } = input.coding else { return None };
+        let scale = raw_scale(input)?;
         let centre = self.inputs.round(scale.centre);
         let shift = Some(scale.apply(centre)).filter(|shift| shift.abs() > LEAST_SHIFT);
         let fill = if let Gap::Value(value) = gap { scale.apply(value) } else { f64::NAN };

@@ -65,6 +65,9 @@ impl Span {
 pub(super) enum Step {
     /// `to = (from − centre)·factor + shift`, or `fill` for a gap. `scales` has those four for each.
     Scale { to: Span, from: Span, scales: Span },
+    /// `u = (sign(u)·ln(1 + |u|) − centre)·factor`, on what the step before has scaled. `scales` has
+    /// those two for each.
+    Compress { values: Span, scales: Span },
     /// A 1 at the code that `from` equals. If `to` is longer than `codes`, its last marks a gap.
     OneHot { to: Span, from: Span, codes: Span },
     /// Fills a row's gaps from the row before, or from `first`; then puts it in front of `recent`.

@@ -137,6 +137,9 @@ impl<T: Real> Trained<T> {
         size("encoded inputs", inputs, encoding.width())?;
         for input in &encoding.inputs {
             let fits = match input.coding {
+                Coding::Number { compression: Some(_), .. } if !matches!(self, Self::Mlp(_)) => {
+                    false
+                }
                 Coding::Number { gap: Gap::Keep, .. } => {
                     matches!(self, Self::Som(_) | Self::Hopfield(_))
                 }

@@ -117,7 +117,7 @@ impl Header {
         let columns: Vec<String> = (0..self.dimension).map(numbered).collect();
         let input = |(name, scale): (&String, Scale)| Input {
             name: name.clone(),
-            coding: Coding::Number { scale, gap: Gap::Keep, seen: None },
+            coding: Coding::Number { compression: None, scale, gap: Gap::Keep, seen: None },
         };
         let inputs = columns.iter().zip(scales).map(input).collect();
         let (targets, labels) = if words.is_empty() {

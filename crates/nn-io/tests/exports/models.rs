@@ -5,8 +5,8 @@ use nn_io::networks::{
     Som,
 };
 use nn_io::{
-    Classes, Coding, Encoding, Gap, Input, Map, Memory, Model, Quantity, Real, Samples, Scale,
-    Series, Source, Targets, Trained, Vocabulary,
+    Classes, Coding, Compression, Encoding, Gap, Input, Map, Memory, Model, Quantity, Real,
+    Samples, Scale, Series, Source, Targets, Trained, Vocabulary,
 };
 
 const ACTIVATIONS: [&str; 10] = [
@@ -28,7 +28,12 @@ const WIDTH: usize = 2 + (HOSTILE.len() + 1) + 3;
 fn number(name: &str, centre: f64, spread: f64, gap: Gap) -> Input {
     Input {
         name: name.into(),
-        coding: Coding::Number { scale: Scale { centre, spread }, gap, seen: None },
+        coding: Coding::Number {
+            compression: None,
+            scale: Scale { centre, spread },
+            gap,
+            seen: None,
+        },
     }
 }
 
@@ -48,6 +53,23 @@ fn encoding(centre: f64, gap: fn(f64) -> Gap, targets: Targets) -> Encoding {
         targets,
         source: Source { missing: vec!["-999".into(), "unknown".into()], ..Source::default() },
     }
+}
+
+/// A compressed number on either side of a plain one.
+fn long_tails(centre: f64) -> Encoding {
+    let compressed = |name: &str, centre, width| Input {
+        name: name.into(),
+        coding: Coding::Number {
+            compression: Some(Compression { centre, width }),
+            scale: Scale { centre: 0.5, spread: 4.0 },
+            gap: Gap::Value(centre - 3.0),
+            seen: None,
+        },
+    };
+    let mut encoding = encoding(10.0, Gap::Value, numbers(3.0));
+    encoding.inputs.insert(1, compressed("income", centre, 2.0));
+    encoding.inputs.insert(0, compressed("debt", -1.0, 0.25));
+    encoding
 }
 
 fn classes(labels: &[&str]) -> Targets {
@@ -136,6 +158,8 @@ fn of_precision<T: Real>() -> Vec<Model> {
         model(encoding(10.0, Gap::Last, numbers(3.0)), elman(3)),
         model(kept(), som(Distance::Euclidean)),
         model(kept(), som(Distance::Cosine)),
+        model(long_tails(5.0), mlp(WIDTH + 2, tanh, 2, Activation::LINEAR)),
+        model(long_tails(1.7e9), mlp(WIDTH + 2, tanh, 2, Activation::LINEAR)),
         hopfield::<T>(true),
         hopfield::<T>(false),
     ];
@@ -169,6 +193,7 @@ pub fn side_by_side() -> Model {
 /// A model of one column that lies far from zero.
 pub fn offset(centre: f64, seen: (f64, f64)) -> Model {
     let coding = Coding::Number {
+        compression: None,
         scale: Scale { centre, spread: 0.8 },
         gap: Gap::Value(centre),
         seen: Some(seen),

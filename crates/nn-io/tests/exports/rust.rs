@@ -12,8 +12,9 @@ fn draw<'m>(input: &'m Input, model: &Model, random: &mut Random) -> Value<'m> {
     match (&input.coding, random.below(10)) {
         (_, 0) => Value::Gap,
         (_, 1) if has_markers => Value::Number(-999.0),
-        (Coding::Number { scale, .. }, _) => {
-            Value::Number((4.0 * scale.invert(random.normal())).round() / 4.0)
+        (Coding::Number { compression, scale, .. }, _) => {
+            let number = scale.invert(random.normal());
+            Value::Number((4.0 * compression.map_or(number, |it| it.invert(number))).round() / 4.0)
         }
         (_, 2) => Value::Text(["unknown", "NA", "never seen"][random.below(3)]),
         (Coding::Category { labels, .. }, _) => {

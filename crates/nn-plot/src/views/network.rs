@@ -131,13 +131,20 @@ pub fn draw(encoding: &Encoding, network: &Feedforward<f64>) -> Canvas {
 
     let shape: Vec<String> = columns.iter().map(|column| column.units.to_string()).collect();
     let is_scaled = encoding.scales().iter().any(|&scale| scale != nn_core::Scale::NONE);
+    let is_compressed = encoding.inputs.iter().any(|input| input.compression().is_some());
     let facts = [
         (
             true,
             format!(
                 "{}, on {} inputs",
                 count(weights, "connection"),
-                if is_scaled { "scaled" } else { "raw" }
+                if is_compressed {
+                    "compressed and scaled"
+                } else if is_scaled {
+                    "scaled"
+                } else {
+                    "raw"
+                }
             ),
         ),
         (!is_small, format!("the thickest line is ±{}", spell(largest))),

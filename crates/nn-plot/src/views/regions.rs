@@ -29,8 +29,9 @@ fn input_axis(scene: &Scene<'_>, input: &Input) -> Result<(Vec<f64>, Axis), Erro
     }
     let range = match input.coding {
         Coding::Number { seen: Some((low, high)), .. } => vec![low, high],
-        Coding::Number { scale, .. } if values.is_empty() => {
-            vec![scale.invert(-2.0), scale.invert(2.0)]
+        Coding::Number { compression, scale, .. } if values.is_empty() => {
+            let ends = [-2.0, 2.0].map(|end| scale.invert(end));
+            compression.map_or(ends, |it| ends.map(|end| it.invert(end))).into()
         }
         _ => Vec::new(),
     };

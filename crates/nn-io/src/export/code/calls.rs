@@ -45,6 +45,7 @@ fn call(step: Step, markers: Span) -> Result<(&'static str, Vec<Argument>), Erro
     Ok(match step {
         Step::Scale { to, from, scales } =>
             ("scale", vec![Write(to), Read(from), Len(from), Read(scales), Read(markers), Len(markers)]),
+        Step::Compress { values, scales } => ("compress", vec![Write(values), Len(values), Read(scales)]),
         Step::OneHot { to, from, codes } =>
             ("one_hot", vec![Write(to), Len(to), Read(from), Read(codes), Len(codes), Read(markers), Len(markers)]),
         Step::TakeRow { row, recent, first, started } =>

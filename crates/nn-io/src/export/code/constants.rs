@@ -1,6 +1,6 @@
 //! A network and its scalers as constants that nn-core loads, so that a device can go on learning.
 
-use nn_core::{Connection, Feedforward, Network, Parameters, Scale};
+use nn_core::{Connection, Feedforward, Network, Parameters, Scaler};
 
 use super::{
     rust::{NUMBERS, PUBLIC, float, string, table},
@@ -52,18 +52,17 @@ impl Model {
         );
         parts.push(module.scaler(
             "scaler",
-            "INPUT_SCALES",
+            "INPUT",
             "From raw values to the network's inputs.",
-            &encoding.scales(),
+            &encoding.scaler()?,
         ));
-        let targets: Vec<Scale> =
-            encoding.targets.quantities().iter().map(|target| target.scale).collect();
+        let targets = encoding.targets.quantities();
         if !targets.is_empty() {
             parts.push(module.scaler(
                 "target_scaler",
-                "TARGET_SCALES",
+                "TARGET",
                 "From raw targets to the network's outputs.",
-                &targets,
+                &Scaler::new(targets.iter().map(|target| target.scale))?,
             ));
         }
         if let Some(classes) = encoding.targets.classes() {
@@ -120,17 +119,24 @@ impl Module {
         );
     }
 
-    /// Adds the table of scales, and returns the function that loads it.
-    fn scaler(&mut self, function: &str, name: &str, about: &str, scales: &[Scale]) -> String {
-        self.public(
-            name,
-            about,
-            "nn_core::Scale",
-            scales.iter().map(|scale| format!("nn_core::{scale:?}")),
-        );
+    /// Adds a scaler's tables, and returns the function that loads them.
+    fn scaler(&mut self, function: &str, side: &str, about: &str, scaler: &Scaler) -> String {
+        let scales = scaler.scales().iter().map(|scale| format!("nn_core::{scale:?}"));
+        self.public(&format!("{side}_SCALES"), about, "nn_core::Scale", scales);
+        let mut body = format!("nn_core::Scaler::new({side}_SCALES)");
+        if scaler.compressions().iter().any(Option::is_some) {
+            let compressions = (scaler.compressions().iter())
+                .map(|it| it.map_or("None".into(), |it| format!("Some(nn_core::{it:?})")));
+            self.public(
+                &format!("{side}_COMPRESSIONS"),
+                "What draws in each long tail, before scaling.",
+                "Option<nn_core::Compression>",
+                compressions,
+            );
+            body += &format!("?.with_compressions({side}_COMPRESSIONS)");
+        }
         format!(
-            "/// {about}\n{PUBLIC}\npub fn {function}() -> Result<nn_core::Scaler, nn_core::Error> {{\n    \
-             nn_core::Scaler::new({name})\n}}\n"
+            "/// {about}\n{PUBLIC}\npub fn {function}() -> Result<nn_core::Scaler, nn_core::Error> {{\n    {body}\n}}\n"
         )
     }
 

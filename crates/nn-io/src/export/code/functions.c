@@ -18,6 +18,14 @@ static int scale(real *to, const input *from, long count, const input *scales, c
     return 1;
 }
 
+/* Draws in long tails. Each value has a centre and a factor, for its logarithm. */
+static void compress(real *values, long count, const real *scales) {
+    for (long i = 0; i < count; i++, scales += 2) {
+        const real size = MATH(log)(1 + MATH(fabs)(values[i]));
+        values[i] = ((values[i] < 0 ? -size : size) - scales[0]) * scales[1];
+    }
+}
+
 /* A place after those of the codes is for a gap. An unseen label leaves them all 0. */
 static void one_hot(real *to, long places, const input *from, const input *codes, long count, const input *markers, long marker_count) {
     long place = 0;

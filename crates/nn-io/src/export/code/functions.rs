@@ -30,6 +30,17 @@ fn square_root(x: Real) -> Real {
     if x > 0.0 && x.is_finite() { root } else { x }
 }
 
+/// For a finite x ≥ 1. Halved to near 1, ln x = 2·(s + s³/3 + s⁵/5 + …), with s = (x − 1) / (x + 1).
+fn logarithm(mut x: Real) -> Real {
+    let mut twos = 0.0;
+    while x > 1.4 {
+        (x, twos) = (x / 2.0, twos + 1.0);
+    }
+    let (s, terms) = ((x - 1.0) / (x + 1.0), 0..=Real::MANTISSA_DIGITS / 5);
+    let series = terms.rev().fold(0.0, |sum: Real, n| sum * s * s + 1.0 / (2 * n + 1) as Real);
+    2.0 * s * series + twos * core::f64::consts::LN_2 as Real
+}
+
 fn is_gap(value: Input, markers: &[Input]) -> bool {
     value.is_nan() || markers.contains(&value)
 }
@@ -41,6 +52,13 @@ fn scale(to: &mut [Real], from: &[Input], scales: &[Input], markers: &[Input]) -
         *to = if gap { scale[3] } else { (value - scale[0]) * scale[1] + scale[2] } as Real;
         gap || (*to * *to).is_finite()
     })
+}
+
+/// Draws in long tails. Each value has a centre and a factor, for its logarithm.
+fn compress(values: &mut [Real], scales: &[Real]) {
+    for (x, scale) in values.iter_mut().zip(scales.chunks(2)) {
+        *x = (logarithm(1.0 + x.abs()).copysign(*x) - scale[0]) * scale[1];
+    }
 }
 
 /// A place after those of the codes is for a gap. An unseen label leaves them all 0.

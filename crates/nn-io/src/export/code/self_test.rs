@@ -5,7 +5,7 @@ use nn_core::{Random, Scale};
 use crate::{
     Coding, Error, Model, Precision, Value,
     export::{
-        columns::output_scales,
+        columns::{output_scales, raw_scale},
         steps::{Element, Plan},
     },
 };
@@ -39,7 +39,8 @@ pub(super) fn add_cases(plan: &mut Plan, model: &Model) -> Result<(), Error> {
         {
             let (value, code) = match (&input.coding, column.labels.as_deref()) {
                 _ if row == ROWS - 2 && index % 2 == 0 => (Value::Gap, f64::NAN),
-                (&Coding::Number { scale, seen, .. }, _) => {
+                (&Coding::Number { seen, .. }, _) => {
+                    let scale = raw_scale(input).unwrap_or(Scale::NONE);
                     let (low, high) = seen.unwrap_or((scale.invert(-1.0), scale.invert(1.0)));
                     let number = plan.inputs.round(low + (high - low) * random.uniform(0.0, 1.0));
                     (Value::Number(number), number)

@@ -191,6 +191,12 @@ impl Writer<'_> {
                 let part = self.convert(filled, self.plan.inputs.precision, real);
                 self.values.entry(to.array).or_default().push(part);
             }
+            Step::Compress { values, scales } => {
+                let mut parts = self.values.remove(&values.array).unwrap_or_default();
+                let compressed = parts.pop().map(|scaled| self.compress(&scaled, scales));
+                parts.extend(compressed);
+                self.values.insert(values.array, parts);
+            }
             Step::OneHot { to, from, codes } => {
                 let (raw, mut flags) = (self.read(from), Vec::new());
                 if codes.len > 0 {
@@ -239,6 +245,18 @@ impl Writer<'_> {
             _ => return Err(NOT_FEEDFORWARD),
         }
         Ok(())
+    }
+
+    fn compress(&mut self, x: &str, scales: Span) -> String {
+        let (one, [centre, factor]) = (self.real(1.0), [0, 1].map(|at| self.field(scales, at, 2)));
+        let [size, sign] = ["Abs", "Sign"].map(|operator| self.graph.node(operator, &[x]));
+        let size = self.graph.node("Add", &[&size, &one]);
+        let logarithm = self.graph.node("Log", &[&size]);
+        [("Mul", sign), ("Sub", centre), ("Mul", factor)]
+            .iter()
+            .fold(logarithm, |value, (operator, operand)| {
+                self.graph.node(operator, &[&value, operand])
+            })
     }
 
     fn product(&mut self, units: usize, from: Span, weights: Span, blocks: usize) -> String {

@@ -1,6 +1,6 @@
 //! The records of an encoding.
 
-use nn_core::Scale;
+use nn_core::{Compression, Scale};
 use serde::{Deserialize, Serialize};
 
 use super::Text;
@@ -15,6 +15,7 @@ fn one() -> f64 {
 pub(super) enum InputRecord {
     Number {
         name: Text,
+        compression: Option<CompressionRecord>,
         #[serde(default)]
         centre: f64,
         #[serde(default = "one")]
@@ -28,6 +29,13 @@ pub(super) enum InputRecord {
         #[serde(default)]
         gap: bool,
     },
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct CompressionRecord {
+    centre: f64,
+    width: f64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -45,13 +53,15 @@ impl InputRecord {
             Coding::Category { ref labels, gap } => {
                 Self::Category { name, labels: Text::list(labels.labels()), gap }
             }
-            Coding::Number { scale: Scale { centre, spread }, gap, seen } => {
+            Coding::Number { compression, scale: Scale { centre, spread }, gap, seen } => {
                 let gap = match gap {
                     Gap::Value(value) => GapRecord::Value(value),
                     Gap::Last(value) => GapRecord::Last(value),
                     Gap::Keep => GapRecord::Keep,
                 };
-                Self::Number { name, centre, spread, gap: Some(gap), seen }
+                let compression = compression
+                    .map(|Compression { centre, width }| CompressionRecord { centre, width });
+                Self::Number { name, compression, centre, spread, gap: Some(gap), seen }
             }
         }
     }
@@ -62,15 +72,23 @@ impl InputRecord {
                 name: name.0,
                 coding: Coding::Category { labels: Vocabulary::new(Text::strings(labels)), gap },
             },
-            Self::Number { name, centre, spread, gap, seen } => {
-                let gap = match gap.unwrap_or(GapRecord::Value(centre)) {
+            Self::Number { name, compression, centre, spread, gap, seen } => {
+                let compression = compression
+                    .map(|CompressionRecord { centre, width }| Compression { centre, width });
+                let middle = compression.map_or(centre, |compression| compression.invert(centre));
+                let gap = match gap.unwrap_or(GapRecord::Value(middle)) {
                     GapRecord::Value(value) => Gap::Value(value),
                     GapRecord::Last(value) => Gap::Last(value),
                     GapRecord::Keep => Gap::Keep,
                 };
                 Input {
                     name: name.0,
-                    coding: Coding::Number { scale: Scale { centre, spread }, gap, seen },
+                    coding: Coding::Number {
+                        compression,
+                        scale: Scale { centre, spread },
+                        gap,
+                        seen,
+                    },
                 }
             }
         }
