@@ -87,6 +87,12 @@ def c_case(model: Trained) -> str:
     }}"""
 
 
+def header_example(source: Path) -> str:
+    """The indented lines of a header's opening comment."""
+    lines = source.with_suffix(".h").read_text(encoding="utf-8").splitlines(keepends=True)
+    return "".join(line[2:] for line in lines if line.startswith(" *     "))
+
+
 def c(models: list[Trained], folder: Path) -> Iterator[tuple[Trained, float]]:
     sources = [model.export(".c", "--self-test") for model in models]
     headers = "".join(f'#include "{model.name}.h"\n' for model in models)
@@ -101,6 +107,10 @@ def c(models: list[Trained], folder: Path) -> Iterator[tuple[Trained, float]]:
     # This prefix comes nearest to the names that the file keeps to itself.
     clash = models[0].export("-test.c", "--name", "test", "--self-test")
     run("cc", *C_FLAGS.split(), "-c", clash, cwd=folder)
+    examples = "".join(f"{{{header_example(source)}}}\n" for source in sources)
+    (folder / "examples.c").write_text(f"#include <stdio.h>\n{headers}int main(void) {{{examples}}}")
+    run("cc", "-std=c99", "-Wall", "-Werror", "examples.c", *sources, "-lm", "-oall", cwd=folder)
+    assert run(folder / "all").count("\n") >= len(models)
     return errors(folder / "from-c", models)
 
 

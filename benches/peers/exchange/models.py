@@ -35,6 +35,15 @@ def awkward_penguins(data: Path, folder: Path) -> tuple[Path, Path]:
     return train, write_csv(folder / "awkward-new.csv", [header, *rows])
 
 
+def respelled(table: Path, folder: Path) -> Path:
+    """The table with its second column as people might type it."""
+    header, *rows = parse_csv(table.read_text())
+    ways = [str.upper, str.lower, " {}\t".format, "\xa0{}".format, "{}x".format, lambda _: " n/A"]
+    for index, row in enumerate(rows):
+        row[1] = ways[index % len(ways)](row[1])
+    return write_csv(folder / f"respelled-{table.name}", [header, *rows])
+
+
 def long_tails(folder: Path) -> Path:
     """Tails on either side and both, with gaps, and a target that follows their logarithms."""
     draw = random.Random(2)
@@ -108,5 +117,10 @@ def train_all(data: Path, folder: Path) -> list[Trained]:
     for index, (family, table, options) in enumerate(cases):
         model = Trained(f"{family}{index}", folder / f"{family}{index}.nn", later.get(table, table))
         nn("train", family, table, *options.split(), "--quiet", "-o", model.path)
+        models.append(model)
+    # ONNX compares text exactly, and takes no maps; so maps are what read respelled labels.
+    for name, table in [("typed", penguins), ("typed_awkward", awkward)]:
+        model = Trained(name, folder / f"{name}.nn", respelled(table, folder))
+        nn("train", "som", table, "--inputs", "2,3,5", "--quiet", "-o", model.path)
         models.append(model)
     return models

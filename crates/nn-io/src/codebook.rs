@@ -16,14 +16,10 @@ pub struct Codebook {
     pub losses: Vec<CodebookLoss>,
 }
 
-/// Something about a map that a `.cod` file cannot hold.
+/// Something about a map that a `.cod` file cannot hold, but that changes no winner.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum CodebookLoss {
-    /// The columns were scaled by different amounts, so winners change.
-    Scaling,
-    /// The distance was the cosine, so winners change.
-    Cosine,
     /// The edges were joined.
     Torus,
     /// Some inputs were categories.
@@ -35,17 +31,22 @@ pub enum CodebookLoss {
 impl fmt::Display for CodebookLoss {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Scaling => "the map measures distance on scaled columns, and a .cod holds only weights in the data's own units, so rows will find other winners in it; train with --scale none to keep them",
-            Self::Cosine => "the map uses the cosine distance, and a .cod the Euclidean one, so rows will find other winners in it",
-            Self::Torus => "a .cod has no torus: the winners stay, but opposite edges are no longer neighbours",
-            Self::Categories => "a .cod has no categories: each label of an input becomes a column of 0 or 1",
-            Self::Spelling => "a label in a .cod is one word: spaces and the like become underscores",
+            Self::Torus => {
+                "a .cod has no torus: the winners stay, but opposite edges are no longer neighbours"
+            }
+            Self::Categories => {
+                "a .cod has no categories: each label of an input becomes a column of 0 or 1"
+            }
+            Self::Spelling => {
+                "a label in a .cod is one word: spaces and the like become underscores"
+            }
         })
     }
 }
 
 impl Model {
-    /// A map's weights in the data's own units, with each unit's label.
+    /// A map's weights in the data's own units, with each unit's label. A map whose rows would find
+    /// other winners in the file is refused: one with the cosine distance, or with columns scaled unequally.
     pub fn to_cod(&self) -> Result<Codebook, Error> {
         let Trained::Som(map) = &*self.network::<f64>()? else {
             return Err(Error::NotApplicable { what: "a .cod file", needs: "a som model" });
@@ -55,10 +56,18 @@ impl Model {
         let labels = encoding.targets.classes().map_or(&[][..], |classes| classes.labels.labels());
         let mut taken = UniqueNames::default();
         let words: Vec<String> = labels.iter().map(|label| taken.take(&one_word(label))).collect();
-        let is_cosine = map.som.distance() == Distance::Cosine;
+        let refuse = |needs| Err(Error::NotApplicable { what: "a .cod file", needs });
+        if map.som.distance() == Distance::Cosine {
+            return refuse(
+                "the Euclidean distance, or rows would find other winners; train without --distance cosine, or export this map as .json, .c or .rs",
+            );
+        }
+        if scales.iter().any(|scale| scale.spread != scales[0].spread) {
+            return refuse(
+                "unscaled columns, or rows would find other winners; train with --scale none, or export this map as .json, .c or .rs",
+            );
+        }
         let losses = [
-            (CodebookLoss::Scaling, scales.iter().any(|scale| scale.spread != scales[0].spread)),
-            (CodebookLoss::Cosine, is_cosine),
             (CodebookLoss::Torus, lattice.is_torus()),
             (
                 CodebookLoss::Categories,

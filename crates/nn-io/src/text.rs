@@ -6,6 +6,10 @@ pub(crate) mod vocabulary;
 
 use std::borrow::Cow;
 
+pub(crate) const GAPS: [&str; 10] =
+    ["", "?", "NA", "na", "NaN", "nan", "NAN", "NaT", "<NA>", "\\N"];
+pub(crate) const GAPS_IN_ANY_CASE: [&str; 4] = ["n/a", "#n/a", "null", "-nan"];
+
 /// Whether `cell` spells a missing value: nothing, `NA`, `N/A`, `NaN`, `null`, `?` and the like.
 ///
 /// `None` is a word, and so are `Na` (sodium) and `Nan` (a name).
@@ -16,8 +20,7 @@ use std::borrow::Cow;
 /// ```
 pub fn is_gap(cell: &str) -> bool {
     let cell = trim(cell);
-    matches!(cell, "" | "?" | "NA" | "na" | "NaN" | "nan" | "NAN" | "NaT" | "<NA>" | "\\N")
-        || ["n/a", "#n/a", "null", "-nan"].iter().any(|gap| cell.eq_ignore_ascii_case(gap))
+    GAPS.contains(&cell) || GAPS_IN_ANY_CASE.iter().any(|gap| cell.eq_ignore_ascii_case(gap))
 }
 
 /// `text` with control and bidirectional characters escaped, so that a terminal only shows it.

@@ -17,7 +17,7 @@ fn json_comes_back_as_the_same_file() {
 }
 
 #[test]
-fn an_unscaled_map_keeps_its_winners_in_a_codebook_and_a_scaled_one_says_that_it_does_not() {
+fn an_unscaled_map_keeps_its_winners_in_a_codebook_and_a_scaled_one_is_refused() {
     let desk = Desk::new();
     fs::write(desk.path("t.dat"), "2\n1 20\n2 70\nx 40\n9 10\n7 55\n").unwrap();
     desk.out("train som t.dat --grid 3x2 --scale none -o m.nn");
@@ -25,7 +25,7 @@ fn an_unscaled_map_keeps_its_winners_in_a_codebook_and_a_scaled_one_says_that_it
     desk.out("import m.cod -o again.nn");
     assert_eq!(desk.out("predict again.nn t.dat"), desk.out("predict m.nn t.dat"));
     desk.out("train som t.dat --grid 3x2 -o m.nn");
-    desk.fails("export m.nn -o m.cod", 0, "--scale none");
+    desk.fails("export m.nn -o m.cod", 2, "--scale none");
 }
 
 #[test]

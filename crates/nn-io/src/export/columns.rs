@@ -12,9 +12,6 @@ const LARGE_OFFSET: f64 = 256.0;
 /// only suggests that the rest are, so this is trusted no further than a few times the tolerance.
 const LARGE_OFFSET_OF_WHOLE_NUMBERS: f64 = 4096.0;
 
-/// The commonest of the spellings that [`is_gap`](crate::is_gap) knows.
-const GAPS: [&str; 8] = ["", "?", "NA", "N/A", "NaN", "nan", "null", "NULL"];
-
 #[derive(Debug)]
 pub(super) struct Column {
     pub name: String,
@@ -114,11 +111,6 @@ pub(super) fn output_scales(model: &Model) -> Vec<Scale> {
         return model.encoding().scales();
     }
     model.encoding().targets.quantities().iter().map(|quantity| quantity.scale).collect()
-}
-
-/// The texts that mean a gap, unless they are labels.
-pub(super) fn gap_spellings(model: &Model) -> impl Iterator<Item = &str> {
-    GAPS.into_iter().chain(model.encoding().source.missing.iter().map(String::as_str))
 }
 
 fn scale_fits(Scale { centre, spread }: Scale, most_spreads: f64) -> bool {

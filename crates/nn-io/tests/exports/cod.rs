@@ -1,6 +1,6 @@
 //! SOM_PAK codebooks.
 
-use nn_io::{CodebookLoss, Model, Reader, Value};
+use nn_io::{CodebookLoss, Model, Reader, Value, networks::Distance};
 
 const MAP: &str = "2 rect 2 2 bubble\n0.0 0.0 low\n1.0 0.25 low\n0.0 10.0 high\n1.0 10.0 high\n";
 
@@ -46,12 +46,21 @@ fn a_large_offset_keeps_its_digits() {
 
 #[test]
 fn what_a_codebook_cannot_hold_is_named_and_labels_stay_apart() {
-    use CodebookLoss::{Categories, Cosine, Scaling, Spelling, Torus};
-    let maps: Vec<_> =
-        crate::models::all().iter().filter_map(|model| model.to_cod().ok()).collect();
-    assert_eq!(maps[0].losses, [Scaling, Torus, Categories, Spelling]);
-    assert!(maps[1].losses.contains(&Cosine));
-    assert_eq!(read(&maps[0].text).encoding().targets.classes().unwrap().counts.len(), 7);
+    use CodebookLoss::{Categories, Spelling, Torus};
+    let codebook = crate::models::map(Distance::Euclidean, 1.0).to_cod().unwrap();
+    assert_eq!(codebook.losses, [Torus, Categories, Spelling]);
+    assert_eq!(read(&codebook.text).encoding().targets.classes().unwrap().counts.len(), 7);
+}
+
+#[test]
+fn a_map_whose_winners_would_change_is_refused_with_the_remedy() {
+    for (distance, spread, remedy) in [
+        (Distance::Euclidean, 3.0, "--scale none"),
+        (Distance::Cosine, 1.0, "without --distance cosine"),
+    ] {
+        let message = crate::models::map(distance, spread).to_cod().unwrap_err().to_string();
+        assert!(message.contains(remedy), "{message}");
+    }
 }
 
 #[test]

@@ -202,3 +202,22 @@ pub fn offset(centre: f64, seen: (f64, f64)) -> Model {
         Encoding { inputs: vec![Input { name: "year".into(), coding }], ..Encoding::default() };
     Model::new(encoding, mlp::<f32>(1, Activation::Tanh, 1, Activation::LINEAR)).unwrap()
 }
+
+/// A model of one column of these labels.
+pub fn words(labels: &[&str]) -> Model {
+    let coding = Coding::Category { labels: Vocabulary::new(labels.iter().copied()), gap: false };
+    let mut encoding = encoding(0.0, Gap::Value, Targets::None);
+    encoding.inputs = vec![Input { name: "word".into(), coding }];
+    Model::new(encoding, mlp::<f32>(labels.len(), Activation::Tanh, 1, Activation::LINEAR)).unwrap()
+}
+
+/// A map of categories, and of numbers with this spread.
+pub fn map(distance: Distance, spread: f64) -> Model {
+    let mut encoding = encoding(10.0, |_| Gap::Keep, classes(&HOSTILE));
+    for input in &mut encoding.inputs {
+        if let Coding::Number { scale, .. } = &mut input.coding {
+            scale.spread = spread;
+        }
+    }
+    Model::new(encoding, som::<f32>(distance)).unwrap()
+}

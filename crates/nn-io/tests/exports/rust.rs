@@ -2,7 +2,9 @@
 
 use std::{fs, path::Path, process::Command};
 
-use nn_io::{Coding, Input, Model, Precision, SelfTest, Value, networks::Random};
+use nn_io::{
+    Coding, Input, Model, Precision, SelfTest, Value, Vocabulary, is_gap, networks::Random,
+};
 
 const ROWS: usize = 40;
 
@@ -70,6 +72,44 @@ fn rustc(folder: &Path, arguments: &str) {
         .args(arguments.split(' ')));
 }
 
+/// Labels, and what people type for them: some are those labels, some gaps, and some unseen.
+const LABELS: [&str; 7] = ["Dream", "Évora", "Aa", "aa", "No", "AaBb", "ΟΔΟΣ"];
+const TYPED: [&str; 20] = [
+    "Dream",
+    " dREAM\t",
+    "\u{a0}dream\u{feff}",
+    "Dreams",
+    "Drea",
+    "éVORA",
+    "E\u{301}vora",
+    "Evora",
+    " Aa",
+    "aa ",
+    "AA",
+    "NO",
+    "aabb",
+    "οδοσ",
+    " N/a ",
+    "<NA>",
+    "Na",
+    "  ",
+    " unknown",
+    "Unknown",
+];
+
+/// A block of code that checks `m::code` against the library's own lookup.
+fn spellings() -> String {
+    let known = Vocabulary::new(LABELS);
+    let check = |text: &str| match known.position(text) {
+        Some(code) => format!("assert_eq!(m::code(0, {text:?}), {code}.0);"),
+        None if is_gap(text) || text.trim() == "unknown" => {
+            format!("assert!(m::code(0, {text:?}).is_nan());")
+        }
+        None => format!("assert_eq!(m::code(0, {text:?}), m::UNSEEN);"),
+    };
+    TYPED.map(check).concat()
+}
+
 #[test]
 fn generated_rust_needs_no_std_and_agrees_with_the_library() {
     let folder = tempfile::tempdir().unwrap();
@@ -83,6 +123,9 @@ fn generated_rust_needs_no_std_and_agrees_with_the_library() {
             checks(model)
         );
     }
+    write("words.rs", &crate::models::words(&LABELS).to_rust(SelfTest::Omit).unwrap());
+    library += "pub mod words;\n";
+    main += &format!("use models::words as m; {}\n", spellings());
     // Beyond 100 only an offset grows, and it must cost no digits.
     let helpers = "#[track_caller] fn near(found: impl Into<f64>, expected: f64, tolerance: f64) {
             let (found, size) = (found.into(), expected.abs());

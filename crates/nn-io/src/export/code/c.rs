@@ -2,8 +2,9 @@
 
 use super::{
     Label, Program, SelfTest,
+    c_example::example,
     calls::Argument,
-    functions_used, self_test,
+    functions_used, labels, self_test,
     text::{self, Constant},
 };
 use crate::{
@@ -90,8 +91,11 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn opening(&self) -> String {
-        format!("/* {}\n */\n", self.program.summary().join("\n * ").replace(" * \n", " *\n"))
+    fn opening(&self, more: Vec<String>) -> String {
+        format!(
+            "/* {}\n */\n",
+            [self.program.summary(), more].concat().join("\n * ").replace(" * \n", " *\n")
+        )
     }
 
     fn signature(&self) -> String {
@@ -108,7 +112,7 @@ impl Writer<'_> {
         let (name, upper) = (&self.code.name, self.code.name.to_ascii_uppercase());
         let mut parts = vec![format!(
             "{}#ifndef {upper}_NN_H\n#define {upper}_NN_H\n\n#include <math.h>\n\n#ifdef __cplusplus\nextern \"C\" {{\n#endif\n",
-            self.opening()
+            self.opening(example(&self.program, name))
         )];
         for (columns, side, short) in
             [(&plan.inputs, "input", "IN"), (&plan.outputs, "output", "OUT")]
@@ -144,13 +148,13 @@ impl Writer<'_> {
             "/* Returns 0, or -1 if an input is too large to compute with. */\n{};\n",
             self.signature()
         ));
-        if !self.program.input_labels().is_empty() {
+        if !self.program.input_labels.is_empty() {
             parts.push(format!(
-                "/* The code for a category's text, spelled exactly as in training, in UTF-8. A null pointer is a gap. */\n\
+                "/* The code for a category's text in UTF-8, forgiving spaces and case as nn does. A null pointer is a gap. */\n\
                  {name}_input {name}_code(long place, const char *text);\n"
             ));
         }
-        if !self.program.output_labels().is_empty() {
+        if !self.program.output_labels.is_empty() {
             parts.push(format!(
                 "/* The text of the label in this place of the outputs, or a null pointer if there is none. */\n\
                  const char *{name}_label(const {name}_output outputs[{upper}_OUTPUTS], long place);\n"
@@ -175,7 +179,7 @@ impl Writer<'_> {
              #error \"A gap is NaN, so compile this file with -fno-finite-math-only.\"\n#endif\n\n\
              typedef {} real;\ntypedef {name}_input input;\ntypedef {name}_output output;\n\
              #define MATH(function) function{}\n#define ROUNDING {}\n",
-            self.opening(),
+            self.opening(Vec::new()),
             self.code.header,
             float_type(plan.real),
             if suffix.is_empty() { "" } else { "##f" },
@@ -194,9 +198,9 @@ impl Writer<'_> {
                 array.values.len()
             )
         }));
-        let (inputs, outputs) = (self.program.input_labels(), self.program.output_labels());
-        parts.extend(self.label_table("INPUT_LABELS", Element::Input, &inputs));
-        parts.extend(self.label_table("OUTPUT_LABELS", Element::Output, &outputs));
+        let (inputs, outputs) = (&self.program.input_labels, &self.program.output_labels);
+        parts.extend(self.label_table("INPUT_LABELS", Element::Input, inputs));
+        parts.extend(self.label_table("OUTPUT_LABELS", Element::Output, outputs));
 
         let mut public = vec![self.predict()];
         if self.program.has_state() {
@@ -207,12 +211,17 @@ impl Writer<'_> {
         if !inputs.is_empty() {
             public.push(format!(
                 "{name}_input {name}_code(long place, const char *text) {{
+    static const char spaces[] = {};
     if (!text) return NAN;
-    for (long i = 0; i < {}; i++) {{
-        const int applies = INPUT_LABELS[i].place == place || isnan(INPUT_LABELS[i].code);
-        if (applies && same_text(INPUT_LABELS[i].text, text)) return INPUT_LABELS[i].code;
+    for (int exact = 1; exact >= 0; exact--) {{
+        for (long i = 0; i < {}; i++) {{
+            const char *const *label = INPUT_LABELS[i].texts;
+            if (INPUT_LABELS[i].place != place && !isnan(INPUT_LABELS[i].code)) continue;
+            if (same_word(text, label[0], label[!exact], exact ? \"\" : spaces)) return INPUT_LABELS[i].code;
+        }}
     }}
     return INFINITY;\n}}\n",
+                string(&labels::spaces()),
                 inputs.len()
             ));
         }
@@ -220,7 +229,7 @@ impl Writer<'_> {
             public.push(format!(
                 "const char *{name}_label(const {name}_output outputs[{}_OUTPUTS], long place) {{
     for (long i = 0; i < {}; i++) {{
-        if (OUTPUT_LABELS[i].place == place && OUTPUT_LABELS[i].code == outputs[place]) return OUTPUT_LABELS[i].text;
+        if (OUTPUT_LABELS[i].place == place && OUTPUT_LABELS[i].code == outputs[place]) return OUTPUT_LABELS[i].texts[0];
     }}
     return 0;\n}}\n",
                 name.to_ascii_uppercase(),
@@ -233,12 +242,21 @@ impl Writer<'_> {
         parts.join("\n")
     }
 
-    fn label_table(&self, name: &str, element: Element, labels: &[Label<'_>]) -> Option<String> {
-        let rows = labels.iter().map(|Label { column, code, text }| {
-            format!("    {{{column}, {}, {}}},\n", self.number(*code, element), string(text))
+    fn label_table(&self, name: &str, element: Element, labels: &[Label]) -> Option<String> {
+        let rows = labels.iter().map(|Label { column, code, texts }| {
+            let texts: Vec<String> = texts.iter().map(|text| string(text)).collect();
+            format!(
+                "    {{{column}, {}, {{{}}}}},\n",
+                self.number(*code, element),
+                texts.join(", ")
+            )
         });
-        let fields = format!("long place; {} code; const char *text;", element_type(element));
-        (!labels.is_empty()).then(|| {
+        labels.first().map(|first| {
+            let fields = format!(
+                "long place; {} code; const char *texts[{}];",
+                element_type(element),
+                first.texts.len()
+            );
             format!(
                 "static const struct {{ {fields} }} {name}[] = {{\n{}}};\n",
                 rows.collect::<String>()

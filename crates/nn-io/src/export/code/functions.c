@@ -226,9 +226,36 @@ static void look_up(output *outputs, long to, long at, const output *table) {
     outputs[to] = !table || isnan(outputs[at]) ? (output)NAN : table[(long)outputs[at]];
 }
 
-static int same_text(const char *a, const char *b) {
-    while (*a && *a == *b) a++, b++;
-    return *a == *b;
+/* The bytes of the UTF-8 letter that starts a text, which must not be empty. */
+static long letter_size(const char *text) {
+    long size = 1;
+    while ((text[size] & 0xC0) == 0x80) size++;
+    return size;
+}
+
+/* Moves past the first letter of the text, if it is the first of `letters`. */
+static int take_letter(const char **text, const char *letters) {
+    const long size = letter_size(letters);
+    for (long i = 0; i < size; i++) {
+        if ((*text)[i] != letters[i]) return 0;
+    }
+    *text += size;
+    return 1;
+}
+
+static const char *after_spaces(const char *text, const char *spaces) {
+    const char *space = spaces;
+    while (*space) space = take_letter(&text, space) ? spaces : space + letter_size(space);
+    return text;
+}
+
+/* Whether, within any spaces, each letter of the text is that of the label or that of the other. */
+static int same_word(const char *text, const char *label, const char *other, const char *spaces) {
+    text = after_spaces(text, spaces);
+    for (; *label; label += letter_size(label), other += letter_size(other)) {
+        if (!take_letter(&text, label) && !take_letter(&text, other)) return 0;
+    }
+    return !*after_spaces(text, spaces);
 }
 
 static int agree(const output *found, long count, const output *expected, const output *tolerances) {

@@ -263,6 +263,13 @@ fn look_up(outputs: &mut [Output], to: usize, at: usize, table: &[Output]) {
     outputs[to] = if outputs[at].is_nan() { Output::NAN } else { table[outputs[at] as usize] };
 }
 
+/// Whether, within any spaces, each letter of the text is that of the label or that of the other.
+fn same_word(text: &str, [label, other]: [&str; 2], spaces: &str) -> bool {
+    let mut letters = text.trim_matches(|letter| letter == '\0' || spaces.contains(letter)).chars();
+    label.chars().zip(other.chars()).all(|(a, b)| letters.next().is_some_and(|it| it == a || it == b))
+        && letters.next().is_none()
+}
+
 fn agree(found: &[Output], expected: &[Output], tolerances: &[Output]) -> bool {
     found.iter().zip(expected).zip(tolerances).all(|((found, expected), &tolerance)| {
         (found - expected).abs() <= tolerance || (found.is_nan() && expected.is_nan())

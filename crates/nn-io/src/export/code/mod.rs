@@ -1,8 +1,10 @@
 //! Generated source code: constants, the functions that the steps need, and a call for each step.
 
 mod c;
+mod c_example;
 mod calls;
 mod constants;
+mod labels;
 mod rust;
 mod self_test;
 mod text;
@@ -10,10 +12,9 @@ mod text;
 pub use c::{CCode, CFiles};
 pub use self_test::SelfTest;
 
-use super::{
-    columns::{Columns, gap_spellings},
-    steps::{Place, Plan},
-};
+use labels::Label;
+
+use super::steps::{Place, Plan};
 use crate::{Error, Model, Trained};
 
 /// What C and Rust have in common.
@@ -21,15 +22,9 @@ struct Program<'m> {
     model: &'m Model,
     plan: Plan,
     calls: Vec<calls::Call>,
+    input_labels: Vec<Label>,
+    output_labels: Vec<Label>,
     has_self_test: bool,
-}
-
-/// A row of the table between labels and codes.
-struct Label<'m> {
-    /// Its column; or for a spelling of a gap, the number of columns.
-    column: usize,
-    code: f64,
-    text: &'m str,
 }
 
 impl<'m> Program<'m> {
@@ -38,32 +33,26 @@ impl<'m> Program<'m> {
         if has_self_test {
             self_test::add_cases(&mut plan, model)?;
         }
-        Ok(Self { model, calls: calls::of(&plan)?, plan, has_self_test })
+        Ok(Self {
+            model,
+            calls: calls::of(&plan)?,
+            input_labels: labels::of_inputs(model, &plan.inputs),
+            output_labels: labels::of_outputs(&plan.outputs),
+            plan,
+            has_self_test,
+        })
     }
 
     fn has_state(&self) -> bool {
         self.plan.bytes(Place::State) > 0
     }
 
-    /// The inputs' labels and then the spellings of a gap; nothing if no input is a category.
-    fn input_labels(&self) -> Vec<Label<'_>> {
-        let (columns, mut labels) = (&self.plan.inputs.list, labels(&self.plan.inputs));
-        if columns.iter().any(|column| column.labels.is_some()) {
-            let gap = |text| Label { column: columns.len(), code: f64::NAN, text };
-            labels.extend(gap_spellings(self.model).map(gap));
-        }
-        labels
-    }
-
-    fn output_labels(&self) -> Vec<Label<'_>> {
-        labels(&self.plan.outputs)
-    }
-
     /// The lines of the opening comment.
     fn summary(&self) -> Vec<String> {
-        // A row of the table is at most four words of 8 bytes.
-        let labels = self.input_labels().into_iter().chain(self.output_labels());
-        let labels: usize = labels.map(|label| label.text.len() + 1 + 32).sum();
+        // A row of a table has two words of 8 bytes, and at most two more for each text.
+        let bytes =
+            |label: &Label| 16 + label.texts.iter().map(|text| text.len() + 1 + 16).sum::<usize>();
+        let labels: usize = self.input_labels.iter().chain(&self.output_labels).map(bytes).sum();
         let [constants, stack, state] =
             [Place::Constant, Place::Scratch, Place::State].map(|place| self.plan.bytes(place));
         let mut lines = vec![
@@ -88,13 +77,6 @@ impl<'m> Program<'m> {
         }
         lines
     }
-}
-
-fn labels(columns: &Columns) -> Vec<Label<'_>> {
-    let labels = columns.list.iter().enumerate().flat_map(|(column, entry)| {
-        entry.labels.iter().flatten().map(move |(text, code)| Label { column, code: *code, text })
-    });
-    labels.collect()
 }
 
 /// The functions of `library` that `code` calls, directly or not. Empty lines part them, each

@@ -3,7 +3,7 @@
 use super::{
     Label, Program, SelfTest,
     calls::Argument,
-    functions_used, self_test,
+    functions_used, labels, self_test,
     text::{self, Constant},
 };
 use crate::{
@@ -71,19 +71,22 @@ fn declarations(program: &Program<'_>) -> Vec<String> {
 
 fn functions(program: &Program<'_>) -> String {
     let mut public = vec![predict(program)];
-    if !program.input_labels().is_empty() {
+    if !program.input_labels.is_empty() {
         public.push(format!(
-            "/// The code for a category's text, spelled exactly as in training.\n{PUBLIC}
+            "/// The code for a category's text, forgiving spaces and case as nn does.\n{PUBLIC}
 pub fn code(place: usize, text: &str) -> Input {{
-    let mut labels = INPUT_LABELS.iter().filter(|label| label.0 == place || label.1.is_nan());
-    labels.find(|label| label.2 == text).map_or(UNSEEN, |label| label.1)\n}}\n"
+    const SPACES: &str = {};
+    let labels = || INPUT_LABELS.iter().filter(|label| label.0 == place || label.1.is_nan());
+    let exact = labels().find(|label| label.2[0] == text);
+    exact.or_else(|| labels().find(|label| same_word(text, label.2, SPACES))).map_or(UNSEEN, |label| label.1)\n}}\n",
+string(&labels::spaces())
         ));
     }
-    if !program.output_labels().is_empty() {
+    if !program.output_labels.is_empty() {
         public.push(format!(
             "/// The text of the label in this place of the outputs, if there is one.\n{PUBLIC}
 pub fn label(outputs: &[Output; OUTPUTS], place: usize) -> Option<&'static str> {{
-    OUTPUT_LABELS.iter().find(|label| label.0 == place && label.1 == outputs[place]).map(|label| label.2)\n}}\n"
+    OUTPUT_LABELS.iter().find(|label| label.0 == place && label.1 == outputs[place]).map(|label| label.2[0])\n}}\n"
         ));
     }
     if program.has_self_test {
@@ -161,17 +164,26 @@ fn constants(program: &Program<'_>) -> Vec<String> {
         )
     });
     let labels = [
-        ("INPUT_LABELS", Element::Input, program.input_labels()),
-        ("OUTPUT_LABELS", Element::Output, program.output_labels()),
+        ("INPUT_LABELS", Element::Input, &program.input_labels),
+        ("OUTPUT_LABELS", Element::Output, &program.output_labels),
     ];
     let labels = labels.into_iter().filter(|(.., labels)| !labels.is_empty()).map(
         |(name, element, labels)| {
-            let rows = labels.iter().map(|Label { column, code, text }| {
-                format!("({column}, {}, {})", number(*code, element), string(text))
+            let rows = labels.iter().map(|Label { column, code, texts }| {
+                let texts: Vec<String> = texts.iter().map(|text| string(text)).collect();
+                format!("({column}, {}, [{}])", number(*code, element), texts.join(", "))
             });
             format!(
                 "{NUMBERS}\n{}",
-                table(name, &format!("(usize, {}, &str)", element_type(element)), rows)
+                table(
+                    name,
+                    &format!(
+                        "(usize, {}, [&str; {}])",
+                        element_type(element),
+                        labels[0].texts.len()
+                    ),
+                    rows
+                )
             )
         },
     );

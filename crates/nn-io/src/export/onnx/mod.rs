@@ -12,10 +12,13 @@ use graph::{Graph, ML_DOMAIN, float_type};
 use proto::{Attribute, DataType, Entry, OperatorSet};
 
 use super::{
-    columns::{Column, gap_spellings},
+    columns::Column,
     steps::{Place, Plan, Span, Step},
 };
-use crate::{Error, Family, Model, Precision};
+use crate::{
+    Error, Family, Model, Precision,
+    text::{GAPS, GAPS_IN_ANY_CASE},
+};
 
 const NOT_FEEDFORWARD: Error = Error::NotApplicable {
     what: "ONNX",
@@ -57,6 +60,15 @@ impl Model {
         };
         Ok(model.encode_to_vec())
     }
+}
+
+/// The texts that mean a gap, unless they are labels. ONNX compares them exactly.
+fn gap_spellings(model: &Model) -> impl Iterator<Item = String> {
+    let either_case = GAPS_IN_ANY_CASE.into_iter().flat_map(|gap| [gap.into(), gap.to_uppercase()]);
+    GAPS.map(String::from)
+        .into_iter()
+        .chain(either_case)
+        .chain(model.encoding().source.missing.clone())
 }
 
 /// What each column of the inputs and of the first output is.
@@ -102,13 +114,10 @@ impl Writer<'_> {
             self.inputs.iter_mut().zip(columns).filter(|(_, column)| column.is_text())
         {
             let labels =
-                column.labels.iter().flatten().map(|(label, code)| (label.as_str(), *code as f32));
+                column.labels.iter().flatten().map(|(label, code)| (label.clone(), *code as f32));
             let mut seen = HashSet::new();
             let known = labels.chain(gap_spellings(self.model).map(|gap| (gap, f32::NAN)));
-            let (keys, codes) = known
-                .filter(|&(key, _)| seen.insert(key))
-                .map(|(key, code)| (key.into(), code))
-                .unzip();
+            let (keys, codes) = known.filter(|(key, _)| seen.insert(key.clone())).unzip();
             let attributes = vec![
                 Attribute::strings("keys_strings", keys),
                 Attribute::floats("values_floats", codes),
