@@ -7,7 +7,7 @@ mod failure;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, error::ContextKind};
+use clap::{CommandFactory, Parser};
 
 use args::{Cli, Command};
 use failure::Failure;
@@ -30,10 +30,6 @@ fn run(command: Command) -> Result<(), Failure> {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::try_parse().unwrap_or_else(|mut error| {
-        // Clap's tip to pass an unknown option as a value misleads: it is mostly another family's.
-        error.remove(ContextKind::Suggested);
-        error.exit()
-    });
+    let cli = Cli::try_parse().unwrap_or_else(|error| args::with_better_tip(error).exit());
     run(cli.command).map_or_else(Failure::exit, |()| ExitCode::SUCCESS)
 }

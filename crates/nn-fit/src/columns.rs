@@ -20,6 +20,7 @@ pub enum Role {
     Sequence,
     Time,
     Ignored,
+    NotInModel,
     Id,
     Date,
     FreeText,
@@ -50,6 +51,7 @@ impl fmt::Display for Role {
             Self::Sequence => "sequence",
             Self::Time => "time axis",
             Self::Ignored => "ignored",
+            Self::NotInModel => "not in the model",
             Self::Id => "row id",
             Self::Date => "date",
             Self::FreeText => "free text",
@@ -182,7 +184,7 @@ impl Selection {
         encoding: &Encoding,
         taken: &[(usize, Role)],
     ) -> Result<Self, Error> {
-        let mut roles = vec![Role::Ignored; table.columns().len()];
+        let mut roles = vec![Role::NotInModel; table.columns().len()];
         for input in &encoding.inputs {
             roles[table.find_name(&input.name)?] = if matches!(input.coding, Coding::Number { .. })
             {

@@ -3,7 +3,7 @@
 use nn_core::metrics::Summary;
 use nn_io::{Categories, Family, Model};
 
-use crate::{Note, Report, job::Job};
+use crate::{Note, Report, job::Job, repeats};
 
 /// The rows that are searched for a column that gives the target away.
 const SAMPLE: usize = 2000;
@@ -22,6 +22,14 @@ pub(crate) fn failures(job: &Job<'_>, model: &Model, report: &Report, rows: &[u3
         notes.push(Note::Overfitting);
     }
     notes.extend(outside_output_range(job, model, rows));
+    if model.family() != Family::Elman {
+        let test = job.options.test.filter(|_| report.test.is_some());
+        let others = job.options.validation_table().into_iter().chain(test);
+        // Both have been scored, so neither lacks a column.
+        notes.extend(
+            others.filter_map(|other| repeats::in_table(job, model.encoding(), other).ok()?),
+        );
+    }
     if model.family() != Family::Elman && job.selection.inputs.len() > 1 && rows.len() >= FEWEST {
         let sample: Vec<u32> = rows.iter().copied().step_by(rows.len().div_ceil(SAMPLE)).collect();
         let suspects =

@@ -15,6 +15,8 @@ pub enum Error {
     Setting(nn_core::Error),
     #[error("--{option} does not apply to {context}")]
     NotApplicable { option: &'static str, context: &'static str },
+    #[error("a weight decay of {decay} would take more than the whole of each weight in one update; at a learning rate of {rate}, it must be below {}", crate::settings::rounded(1.0 / rate))]
+    DecayTooStrong { decay: f64, rate: f64 },
     #[error("name the column to predict (--target); the columns are {columns}")]
     NoTarget { columns: String },
     #[error("column \"{}\" {problem}", printable(column))]
@@ -53,6 +55,7 @@ impl Error {
             self,
             Self::Setting(_)
                 | Self::NotApplicable { .. }
+                | Self::DecayTooStrong { .. }
                 | Self::NoTarget { .. }
                 | Self::TwoRoles { .. }
                 | Self::OtherFamily { .. }

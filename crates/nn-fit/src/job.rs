@@ -78,19 +78,21 @@ impl<'a> Job<'a> {
     }
 
     pub(crate) fn column(&self, role: Role) -> Option<usize> {
-        self.selection.roles.iter().position(|&known| known == role)
+        self.columns(role).next()
+    }
+
+    pub(crate) fn columns(&self, role: Role) -> impl Iterator<Item = usize> {
+        (0..self.selection.roles.len()).filter(move |&index| self.selection.roles[index] == role)
     }
 
     pub(crate) fn bundles(&self) -> &Bundles {
         self.bundles.get_or_init(|| {
-            let with_role = |role| {
-                (0..self.table.columns().len())
-                    .filter(move |&index| self.selection.roles[index] == role)
-            };
-            let categories: Vec<_> = with_role(Role::Category)
+            let categories: Vec<_> = self
+                .columns(Role::Category)
                 .map(|index| (index, self.table.columns()[index].categories()))
                 .collect();
-            let inputs = with_role(Role::Number)
+            let inputs = self
+                .columns(Role::Number)
                 .map(|index| (index, None))
                 .chain(categories.iter().map(|(index, found)| (*index, Some(found))));
             Bundles::find(

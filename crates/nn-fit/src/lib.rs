@@ -18,6 +18,7 @@ mod note;
 mod options;
 mod outliers;
 mod perceptron;
+mod repeats;
 mod report;
 mod scores;
 mod settings;

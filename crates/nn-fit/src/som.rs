@@ -201,6 +201,12 @@ impl Recipe for SomSettings {
 
     fn train<T: Real>(&self, job: &Job<'_>, rows: &[u32]) -> Result<Outcome, Error> {
         let options = job.options;
+        Error::at_least(
+            self.clusters.unwrap_or(0),
+            rows.len(),
+            "rows",
+            "finding so many clusters",
+        )?;
         let mut encoding = job.encoding(rows, Scaling::Standard, Activation::Softmax)?;
         encoding.targets = job.target.fit(rows, Activation::Softmax, None);
         for input in encoding.inputs.iter_mut().filter(|_| options.from.is_none()) {

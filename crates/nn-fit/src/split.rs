@@ -6,7 +6,10 @@ use std::collections::HashMap;
 use nn_core::Random;
 use nn_io::{Categories, Table};
 
-use crate::target::Target;
+use crate::{
+    repeats::{hash_rows, with_targets},
+    target::Target,
+};
 
 /// Fewer distinct rows than this would leave too little on either side of a split.
 const FEWEST_TO_SPLIT: usize = 20;
@@ -29,6 +32,8 @@ impl Split {
 pub(crate) struct Bundles {
     /// For each row, a row that stands for its bundle.
     leaders: Vec<u32>,
+    /// For each row, a hash of its inputs and targets.
+    pub hashes: Vec<u64>,
     /// The number of distinct rows.
     pub distinct: usize,
     /// Whether the rows are too few to split, or a whole truth or lookup table, which leaves nothing to generalise to.
@@ -44,12 +49,10 @@ impl Bundles {
         target: &Target,
         group: Option<usize>,
     ) -> Self {
-        let by_inputs = hash_rows(table, inputs);
-        let with_targets = |(hash, targets): (&u64, &[f64])| {
-            targets
-                .iter()
-                .fold(*hash, |hash, target| Random::job_seed(hash, (target + 0.0).to_bits()))
-        };
+        let codes =
+            inputs.iter().map(|&(index, found)| (index, found.map(|found| &found.codes[..])));
+        let by_inputs = hash_rows(table, &Vec::from_iter(codes));
+        let hashes = with_targets(&by_inputs, &target.actual);
         let (mut leaders, mut distinct) = first_alike(by_inputs.iter().copied());
         let is_two_valued = |&(index, categories): &(usize, Option<&Categories>)| match categories {
             Some(categories) => categories.labels.len() == 2,
@@ -66,8 +69,7 @@ impl Bundles {
         if table.rows() >= 2 * distinct {
             // Inputs that recur with other targets are no copies, but fresh draws from a few cases,
             // and new rows will be of the same cases. Equal classes are then chance, too.
-            let (whole_rows, count) =
-                first_alike(by_inputs.iter().zip(target.actual.iter()).map(with_targets));
+            let (whole_rows, count) = first_alike(hashes.iter().copied());
             if count * 10 >= distinct * 11 {
                 let is_chance = table.rows() >= 2 * count;
                 (leaders, distinct) = if is_chance {
@@ -92,7 +94,13 @@ impl Bundles {
         for row in 0..table.rows() {
             leaders[row] = leader(&mut leaders, row as u32);
         }
-        Self { leaders, distinct, too_few: distinct < FEWEST_TO_SPLIT || is_lookup, is_lookup }
+        Self {
+            leaders,
+            hashes,
+            distinct,
+            too_few: distinct < FEWEST_TO_SPLIT || is_lookup,
+            is_lookup,
+        }
     }
 
     /// The bundles among these rows: shuffled, then sorted by class.
@@ -189,37 +197,4 @@ fn leader(leaders: &mut [u32], mut row: u32) -> u32 {
         row = leaders[row as usize];
     }
     row
-}
-
-/// A collision would only keep two more rows together.
-fn hash_rows(table: &Table, inputs: &[(usize, Option<&Categories>)]) -> Vec<u64> {
-    let mut random = Random::new(0);
-    let keys: Vec<u64> = inputs.iter().map(|_| random.word()).collect();
-    let mix = |bits: u64, key: u64| {
-        let product = u128::from(bits ^ key) * u128::from(key | 1);
-        product as u64 ^ (product >> 64) as u64
-    };
-    let numbers: Vec<usize> =
-        inputs.iter().filter(|input| input.1.is_none()).map(|input| input.0).collect();
-    let (mut hashes, mut values) = (vec![0u64; table.rows()], vec![0.0; 64 * numbers.len()]);
-    for (block, hashes) in hashes.chunks_mut(64).enumerate().filter(|_| !numbers.is_empty()) {
-        table.gather(
-            &numbers,
-            &(block as u32 * 64..).take(hashes.len()).collect::<Vec<_>>(),
-            &mut values,
-        );
-        for (hash, row) in hashes.iter_mut().zip(values.chunks_exact(numbers.len())) {
-            *hash = row.iter().zip(&keys).fold(0, |hash, (value, &key)| {
-                hash.wrapping_add(mix((value + 0.0).to_bits(), key))
-            });
-        }
-    }
-    for (categories, &key) in inputs.iter().filter_map(|input| input.1).zip(&keys[numbers.len()..])
-    {
-        hashes
-            .iter_mut()
-            .zip(&categories.codes)
-            .for_each(|(hash, &code)| *hash = hash.wrapping_add(mix(code.into(), key)));
-    }
-    hashes
 }

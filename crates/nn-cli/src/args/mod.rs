@@ -5,7 +5,10 @@ pub mod families;
 pub mod training;
 mod values;
 
-use clap::{Parser, Subcommand};
+use clap::{
+    CommandFactory, Parser, Subcommand,
+    error::{ContextKind, ContextValue, ErrorKind},
+};
 
 use crate::commands::{
     eval::EvalArgs, export::ExportArgs, import::ImportArgs, inspect::InspectArgs, plot::PlotArgs,
@@ -59,4 +62,28 @@ pub enum Command {
     /// Print the completion script for a shell
     #[command(after_help = "Example:\n  source <(nn completions bash)")]
     Completions { shell: clap_complete::Shell },
+}
+
+/// Clap's tip to pass an unknown option as a value misleads: it is mostly another family's.
+pub fn with_better_tip(mut error: clap::Error) -> clap::Error {
+    error.remove(ContextKind::Suggested);
+    let is_training = std::env::args_os().nth(1).is_some_and(|command| command == "train");
+    let option = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+    let is_it = |known: &clap::Arg| {
+        let long = known.get_long().map(|long| format!("--{long}"));
+        [long, known.get_short().map(|short| format!("-{short}"))].contains(&Some(option.clone()))
+    };
+    let command = Cli::command();
+    let families =
+        command.find_subcommand("train").into_iter().flat_map(clap::Command::get_subcommands);
+    let takers: Vec<&str> = families
+        .filter(|family| family.get_arguments().any(is_it))
+        .map(clap::Command::get_name)
+        .collect();
+    if is_training && error.kind() == ErrorKind::UnknownArgument && !takers.is_empty() {
+        let tip = format!("'{option}' is an option of 'nn train' for: {}", takers.join(", "));
+        error.remove(ContextKind::SuggestedArg);
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
 }

@@ -201,3 +201,13 @@ fn each_command_has_an_example_and_there_are_completions() {
     }
     assert!(desk.out("completions bash").contains("--output-activation"));
 }
+
+#[test]
+fn a_refusal_names_what_is_really_wrong() {
+    let desk = Desk::new();
+    desk.fails("train som penguins.csv --hidden 3", 2, "for: mlp, elman\n");
+    desk.fails("train hebb penguins.csv -t sex", 2, "for: mlp, perceptron, elman\n");
+    desk.fails("train som penguins.csv --clusters 500", 1, "at least 500 rows, but there are 344");
+    desk.fails(&format!("{QUICK} --decay 1e9"), 2, "weight decay of 1000000000 would");
+    desk.fails(&format!("{QUICK} --rule bp --rate 0.5 --decay 2"), 2, "must be below 2");
+}

@@ -135,6 +135,10 @@ impl Design {
             decay: settings.decay.or(as_before("decay")).unwrap_or(rounded(usual_decay)),
             epochs: 0,
         };
+        let (decay, rate) = (settings.decay.unwrap_or(0.0), design.rate);
+        if matches!(rule, MlpRule::Bp | MlpRule::Adam) && decay * rate >= 1.0 {
+            return Err(Error::DecayTooStrong { decay, rate });
+        }
         design.epochs = options.epochs.unwrap_or(design.usual_epochs(rows, holds_out));
         Ok(design)
     }

@@ -57,6 +57,32 @@ pub(super) fn field(f: &mut fmt::Formatter<'_>, title: &str, text: &str) -> fmt:
     writeln!(f)
 }
 
+/// The text within this width, less its middle if need be: labels often differ only at one end.
+pub(super) fn shortened(text: &str, width: usize) -> String {
+    let text = printable(text);
+    if text.width() <= width {
+        return text.into_owned();
+    }
+    let is_within = |part: &&str| part.width() <= (width - 1) / 2;
+    let cuts = || text.char_indices().map(|(at, _)| text.split_at(at));
+    let start = cuts().map(|parts| parts.0).take_while(is_within).last();
+    let end = cuts().rev().map(|parts| parts.1).take_while(is_within).last();
+    format!("{}…{}", start.unwrap_or_default(), end.unwrap_or_default())
+}
+
+fn widths(rows: &[Vec<String>]) -> Vec<usize> {
+    let width = |column: usize| {
+        let cells = rows.iter().filter_map(|row| row.get(column));
+        cells.map(|cell| printable(cell).width()).max().unwrap_or(0)
+    };
+    (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect()
+}
+
+/// Whether a [`table`] of these rows is no wider than a page.
+pub(super) fn fits(rows: &[Vec<String>]) -> bool {
+    widths(rows).iter().map(|width| width + 2).sum::<usize>() <= PAGE + 2
+}
+
 /// Rows of cells after an empty line, with the first column to the left and the rest to the right.
 pub(super) fn table(
     f: &mut fmt::Formatter<'_>,
@@ -66,10 +92,7 @@ pub(super) fn table(
         .into_iter()
         .map(|row| row.iter().map(|cell| printable(cell).into_owned()).collect())
         .collect();
-    let width = |column: usize| {
-        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max().unwrap_or(0)
-    };
-    let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
+    let widths = widths(&rows);
     writeln!(f)?;
     for row in &rows {
         let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, width))| {

@@ -1,5 +1,6 @@
 //! Reports, as values that display as text and convert to JSON.
 
+mod classes;
 mod description;
 mod json;
 mod layout;

@@ -4,11 +4,9 @@ use std::fmt;
 
 use nn_io::{Family, Targets, Training};
 
+use super::classes::classes;
 use super::layout::{count, field, figure, list, row, table};
-use crate::{ClassScores, Evaluation, Report, Role, Scores};
-
-/// With more classes, a confusion matrix is too wide to read as text.
-const MOST_MATRIX_CLASSES: usize = 12;
+use crate::{Evaluation, Report, Role, Scores};
 
 fn heading(figure: &str) -> String {
     match figure {
@@ -212,35 +210,6 @@ fn details(f: &mut fmt::Formatter<'_>, scores: &Scores) -> fmt::Result {
         table(f, [row("unit", ["explained variance"])].into_iter().chain(units))?;
     }
     Ok(())
-}
-
-fn classes(
-    f: &mut fmt::Formatter<'_>,
-    ClassScores { labels, confusion, .. }: &ClassScores,
-) -> fmt::Result {
-    let predicted = if labels.len() <= MOST_MATRIX_CLASSES { labels.len() } else { 0 };
-    let header = row(
-        "class",
-        ["rows", "precision", "recall"]
-            .map(String::from)
-            .into_iter()
-            .chain(labels[..predicted].iter().map(|label| format!("as {label}"))),
-    );
-    let of_class = |class: usize| {
-        let shares = [confusion.precision(class), confusion.recall(class)]
-            .map(|share| figure(share.unwrap_or(f64::NAN)));
-        let counts = (0..predicted).map(|other| confusion.count(class, other).to_string());
-        row(
-            labels.get(class).map_or("(unseen)", String::as_str),
-            row(confusion.support(class), shares.into_iter().chain(counts)),
-        )
-    };
-    table(
-        f,
-        [header].into_iter().chain(
-            (0..labels.len() + usize::from(confusion.support(labels.len()) > 0)).map(of_class),
-        ),
-    )
 }
 
 impl fmt::Display for Evaluation {

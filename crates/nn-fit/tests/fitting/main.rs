@@ -4,6 +4,7 @@ mod defaults;
 mod families;
 mod files;
 mod predicting;
+mod reports;
 mod series;
 mod splitting;
 mod tails;
