@@ -40,6 +40,13 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// The same, with the story of its model's training changed.
+    pub(crate) fn retold(self, change: impl FnOnce(&mut Training)) -> Self {
+        let mut training = self.model.training().clone();
+        change(&mut training);
+        Self { model: self.model.with_training(training), ..self }
+    }
+
     pub(crate) fn new<T: Real>(
         encoding: Encoding,
         network: Trained<T>,
@@ -47,8 +54,8 @@ impl Outcome {
         settings: Settings,
         history: History,
     ) -> Result<Self, Error> {
-        let training =
-            Training { rows: rows.len(), settings: settings.0, history, sizes: Vec::new() };
+        let mut training = Training::default();
+        (training.rows, training.settings, training.history) = (rows.len(), settings.0, history);
         Ok(Self {
             model: Model::new(encoding, network)?.with_training(training),
             rows: rows.to_vec(),

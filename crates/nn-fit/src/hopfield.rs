@@ -2,10 +2,9 @@
 
 use nn_core::{History, Real, Scale, Stop};
 use nn_io::{Coding, Encoding, Family, Gap, Input, Memory, Source, Trained};
-use nn_learn::Storage;
 
 use crate::{
-    Error, Fit, Note, Recipe, Role,
+    Error, Fit, HopfieldRule, Note, Recipe, Role,
     columns::Appetite,
     encoding::summarize,
     fit::Outcome,
@@ -27,7 +26,7 @@ pub type Hopfield<'a> = Fit<'a, HopfieldSettings>;
 /// The settings of [`Hopfield`].
 #[derive(Debug, Clone, Default)]
 pub struct HopfieldSettings {
-    rule: Option<Storage>,
+    rule: Option<HopfieldRule>,
 }
 
 impl Hopfield<'_> {
@@ -37,7 +36,7 @@ impl Hopfield<'_> {
     }
 
     /// The storage rule.
-    pub fn rule(self, rule: impl Into<Option<Storage>>) -> Self {
+    pub fn rule(self, rule: impl Into<Option<HopfieldRule>>) -> Self {
         self.with(|family| family.rule = rule.into())
     }
 

@@ -1,6 +1,6 @@
 //! What each choice is called, in a model's settings and on the command line.
 
-use crate::{ElmanRule, HebbRule, Loss, MlpRule, Neighborhood, SomRule, Storage};
+use crate::{ElmanRule, HebbRule, HopfieldRule, Loss, MlpRule, Neighborhood, SomRule};
 
 /// Each value of a choice, with its name.
 pub type Names<C> = &'static [(&'static str, C)];
@@ -26,8 +26,11 @@ pub const HEBB_RULES: Names<HebbRule> =
 /// The rules of an Elman network.
 pub const ELMAN_RULES: Names<ElmanRule> = &[("bptt", ElmanRule::Bptt), ("elman", ElmanRule::Elman)];
 /// The storage rules of a Hopfield network.
-pub const HOPFIELD_RULES: Names<Storage> =
-    &[("hebb", Storage::Hebb), ("storkey", Storage::Storkey), ("projection", Storage::Projection)];
+pub const HOPFIELD_RULES: Names<HopfieldRule> = &[
+    ("hebb", HopfieldRule::Hebb),
+    ("storkey", HopfieldRule::Storkey),
+    ("projection", HopfieldRule::Projection),
+];
 /// The rules of a map.
 pub const SOM_RULES: Names<SomRule> = &[("batch", SomRule::Batch), ("online", SomRule::Online)];
 /// The neighbourhoods of a map.

@@ -28,7 +28,7 @@ pub enum SomRule {
 /// Where a map's units start.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum SomStart {
+pub enum SomInit {
     /// In order, on the plane of the first two principal components.
     Pca,
     /// At random rows.
@@ -61,7 +61,7 @@ pub struct SomSettings {
     radius: Option<f64>,
     final_radius: Option<f64>,
     distance: Option<Distance>,
-    start: Option<SomStart>,
+    init: Option<SomInit>,
     grow: bool,
     clusters: Option<usize>,
 }
@@ -118,8 +118,8 @@ impl Som<'_> {
     }
 
     /// Where the units start.
-    pub fn init(self, start: impl Into<Option<SomStart>>) -> Self {
-        self.with(|family| family.start = start.into())
+    pub fn init(self, init: impl Into<Option<SomInit>>) -> Self {
+        self.with(|family| family.init = init.into())
     }
 
     /// Whether the map starts small, and inserts rows and columns where its error is highest.
@@ -182,7 +182,7 @@ impl Recipe for SomSettings {
             &[
                 ("torus", self.grow && self.torus),
                 ("radius", self.grow && self.radius.is_some()),
-                ("init", self.grow && self.start == Some(SomStart::Random)),
+                ("init", self.grow && self.init == Some(SomInit::Random)),
             ],
         )?;
         let shape = [
@@ -190,7 +190,7 @@ impl Recipe for SomSettings {
             ("lattice", self.cells.is_some()),
             ("torus", self.torus),
             ("distance", self.distance.is_some()),
-            ("init", self.start.is_some()),
+            ("init", self.init.is_some()),
         ];
         options.refuse_reshaping(&shape)
     }
@@ -231,9 +231,9 @@ impl Recipe for SomSettings {
             _ => {
                 let lattice =
                     self.lattice(if self.grow { (grid.0.min(2), grid.1.min(2)) } else { grid })?;
-                match self.start.unwrap_or(SomStart::Pca) {
-                    SomStart::Pca => nn_core::Som::from_pca(lattice, &samples)?,
-                    SomStart::Random => {
+                match self.init.unwrap_or(SomInit::Pca) {
+                    SomInit::Pca => nn_core::Som::from_pca(lattice, &samples)?,
+                    SomInit::Random => {
                         nn_core::Som::from_samples(lattice, &samples, job.seed(Draw::Network(0)))?
                     }
                 }

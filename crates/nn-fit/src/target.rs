@@ -14,6 +14,7 @@ use crate::{
 
 /// Whether a target is one of some labels, or a quantity.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Task {
     /// Classes.
     Classify,
@@ -204,7 +205,6 @@ impl Target {
     ) -> Targets {
         let (mut targets, (low, high)) = (self.kind.clone(), output.range());
         match &mut targets {
-            Targets::None => {}
             Targets::Classes(classes) => {
                 classes.counts.fill(0);
                 rows.iter()
@@ -231,6 +231,7 @@ impl Target {
                     };
                 }
             }
+            _ => {}
         }
         targets
     }

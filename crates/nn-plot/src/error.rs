@@ -15,7 +15,7 @@ pub enum Error {
     Unsuitable { kind: Kind, needs: &'static str, alone: Vec<Kind>, with_data: Vec<Kind> },
     #[error("{option} applies to the kind {suits}, and this picture is {found}")]
     NotApplicable { option: &'static str, suits: Kind, found: Kind },
-    #[error("expected one of {}, found \"{}\"", list(&Kind::ALL), printable(.0))]
+    #[error("expected one of {}, found \"{}\"", list(Kind::ALL), printable(.0))]
     UnknownKind(String),
     #[error("expected a file name that ends in {expected}, found \"{}\"", printable(found))]
     UnknownFormat { expected: &'static str, found: String },

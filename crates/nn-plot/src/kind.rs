@@ -44,9 +44,9 @@ pub enum Kind {
 
 impl Kind {
     /// Every kind.
-    pub const ALL: [Self; 15] = {
+    pub const ALL: &[Self] = {
         use Kind::*;
-        [
+        &[
             UMatrix, Hits, Components, Clusters, Curve, Confusion, Fit, Regions, Network, Weights,
             Sizes, Series, Recall, Patterns, Projection,
         ]
@@ -58,6 +58,7 @@ impl Kind {
     }
 
     /// Its name, and then the others that it is known by.
+    #[doc(hidden)] // For the command, which lists the first and accepts the others.
     pub fn names(self) -> &'static [&'static str] {
         match self {
             Self::UMatrix => &["u-matrix", "umatrix", "map"],
@@ -153,7 +154,7 @@ impl FromStr for Kind {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let known = Self::ALL.into_iter().find(|kind| kind.names().contains(&name));
+        let known = Self::ALL.iter().copied().find(|kind| kind.names().contains(&name));
         known.ok_or_else(|| Error::UnknownKind(name.to_owned()))
     }
 }

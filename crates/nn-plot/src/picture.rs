@@ -57,28 +57,28 @@ impl Picture {
     }
 
     /// An SVG document that refers to no other file.
-    pub fn svg(&self) -> String {
+    pub fn to_svg(&self) -> String {
         self.canvas.svg()
     }
 
     /// A PNG file. Characters that the embedded font lacks come from the system's fonts; those that
     /// no font has are numbered, with their code points at the foot of the picture.
     #[cfg(feature = "png")]
-    pub fn png(&self) -> Result<Vec<u8>, Error> {
+    pub fn to_png(&self) -> Result<Vec<u8>, Error> {
         crate::png::render(self.canvas.clone()).map_err(Error::Png)
     }
 
     /// Saves it in the [`Format`] of the file's name. A failure leaves an older file as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        self.write(OutputFile::create(path).map_err(Error::io)?)
+        self.save_to(OutputFile::create(path).map_err(Error::io)?)
     }
 
     /// As [`save`](Self::save), to a file that was checked before the work of drawing.
-    pub fn write(&self, mut file: OutputFile) -> Result<(), Error> {
+    pub fn save_to(&self, mut file: OutputFile) -> Result<(), Error> {
         let bytes = match Format::of(file.path())? {
-            Format::Svg => self.svg().into_bytes(),
+            Format::Svg => self.to_svg().into_bytes(),
             #[cfg(feature = "png")]
-            Format::Png => self.png()?,
+            Format::Png => self.to_png()?,
         };
         file.write_all(&bytes).map_err(Error::io)?;
         file.commit().map_err(Error::io)

@@ -67,7 +67,7 @@ impl<'a> Plot<'a> {
         if let Some(needs) = kind.lacks(self.model, network).or((!is_fed(&kind)).then_some("data"))
         {
             let (with_data, alone) =
-                Kind::ALL.into_iter().filter(suits).partition(|kind| kind.needs_data(network));
+                Kind::ALL.iter().copied().filter(suits).partition(|kind| kind.needs_data(network));
             return Err(Error::Unsuitable { kind, needs, alone, with_data });
         }
         for (is_given, option, suits) in [

@@ -2,8 +2,8 @@
 
 use clap::{Args, Subcommand};
 use nn_fit::{
-    Activation, Cells, Distance, ElmanRule, HebbRule, Hidden, Loss, MlpRule, Neighborhood, SomRule,
-    SomStart, Storage, names,
+    Activation, Cells, Distance, ElmanRule, HebbRule, Hidden, HopfieldRule, Loss, MlpRule,
+    Neighborhood, SomInit, SomRule, names,
 };
 
 use super::{
@@ -169,7 +169,7 @@ pub struct HopfieldArgs {
     pub label: Option<String>,
     /// How patterns are stored [default: projection]
     #[arg(long, value_parser = one_of(names::HOPFIELD_RULES))]
-    pub rule: Option<Storage>,
+    pub rule: Option<HopfieldRule>,
     #[command(flatten)]
     pub common: Common,
 }
@@ -209,8 +209,8 @@ pub struct SomArgs {
     #[arg(long, value_parser = one_of(&[("euclidean", Distance::Euclidean), ("cosine", Distance::Cosine)]))]
     pub distance: Option<Distance>,
     /// Where the units start [default: pca]
-    #[arg(long, value_parser = one_of(&[("pca", SomStart::Pca), ("random", SomStart::Random)]))]
-    pub init: Option<SomStart>,
+    #[arg(long, value_parser = one_of(&[("pca", SomInit::Pca), ("random", SomInit::Random)]))]
+    pub init: Option<SomInit>,
     /// Start small, and insert rows and columns where the error is highest, up to the grid's number of units
     #[arg(long)]
     pub grow: bool,

@@ -46,7 +46,8 @@ pub struct PlotArgs {
 }
 
 fn kinds() -> impl TypedValueParser<Value = Kind> {
-    let names = Kind::ALL.map(|kind| PossibleValue::new(kind.name()).aliases(&kind.names()[1..]));
+    let names =
+        Kind::ALL.iter().map(|kind| PossibleValue::new(kind.name()).aliases(&kind.names()[1..]));
     PossibleValuesParser::new(names).try_map(|name| name.parse())
 }
 
@@ -64,5 +65,5 @@ pub fn run(args: &PlotArgs) -> Result<(), Failure> {
         args.steps.into_iter().fold(args.kind.into_iter().fold(plot, Plot::kind), Plot::steps);
     let picture = args.label.as_deref().into_iter().fold(plot, Plot::label).draw()?;
     console::notes(picture.notes(), args.quiet);
-    Ok(picture.write(file)?)
+    Ok(picture.save_to(file)?)
 }

@@ -97,11 +97,8 @@ pub(super) fn train<T: Real>(settings: &ElmanSettings, job: &Job<'_>) -> Result<
             let (refitted, _) = steps.train::<T>(&rows, Some(decided))?;
             if !job.is_cancelled() {
                 // The first stage's curve shows why training stopped where it did.
-                let training = nn_io::Training {
-                    history: outcome.model.training().history.clone(),
-                    ..refitted.model.training().clone()
-                };
-                outcome = Outcome { model: refitted.model.with_training(training), ..refitted };
+                let history = outcome.model.training().history.clone();
+                outcome = refitted.retold(|training| training.history = history);
             }
         }
         outcome.validation = Some(validation);

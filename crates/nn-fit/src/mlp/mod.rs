@@ -13,7 +13,7 @@ mod tuned;
 use std::ops::ControlFlow;
 
 use nn_core::{Activation, Real};
-use nn_io::{Calibration, Family, Table, Training};
+use nn_io::{Calibration, Family, Table};
 use nn_learn::{Examples, Loss};
 
 use crate::{
@@ -240,13 +240,11 @@ impl Recipe for MlpSettings {
                 ControlFlow::Break(best_so_far) => return Ok(best_so_far),
             }
         }
-        let mut outcome = match tuned::Search::plan(self, job, rows, &design) {
+        let outcome = match tuned::Search::plan(self, job, rows, &design) {
             Some(search) => search.run::<T>(self, job, rows, &design)?,
             None => single::train::<T>(self, job, rows, &design)?,
         };
-        let training = Training { sizes, ..outcome.model.training().clone() };
-        outcome.model = outcome.model.with_training(training);
-        Ok(outcome)
+        Ok(outcome.retold(|training| training.sizes = sizes))
     }
 }
 

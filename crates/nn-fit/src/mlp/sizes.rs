@@ -61,11 +61,9 @@ pub(super) fn search<T: Real>(
     let (errors, mut outcomes): (Vec<f64>, Vec<Outcome>) =
         errors.into_iter().collect::<Result<Vec<_>, Error>>()?.into_iter().flatten().unzip();
     if job.is_cancelled() {
-        let mut best =
+        let best =
             outcomes.swap_remove(nn_core::math::vector::argmax(errors.iter().map(|error| -error)));
-        let mut training = best.model.training().clone();
-        training.history.stop = Some(nn_core::Stop::Interrupted);
-        best.model = best.model.with_training(training);
+        let best = best.retold(|training| training.history.stop = Some(nn_core::Stop::Interrupted));
         return Ok(ControlFlow::Break(best));
     }
     let trial = |(index, design): (usize, &Design)| {

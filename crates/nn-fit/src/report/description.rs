@@ -28,7 +28,7 @@ impl<'m> Description<'m> {
     }
 
     /// The network in a few words.
-    pub fn network(&self) -> String {
+    pub(super) fn network(&self) -> String {
         let words = match self.0.precision() {
             Precision::F32 => self.0.network::<f32>().map(|network| in_words(&network)),
             Precision::F64 => self.0.network::<f64>().map(|network| in_words(&network)),
@@ -46,6 +46,7 @@ impl<'m> Description<'m> {
                 json!({"name": input.name, "type": "number", "compression": compression, "centre": scale.centre, "spread": scale.spread, "fill": fill, "range": seen})
             }
             Coding::Category { labels, gap } => json!({"name": input.name, "type": "category", "labels": labels.labels(), "gap": gap}),
+            _ => json!({"name": input.name}),
         });
         let layers = network.as_ref().and_then(|network| network.feedforward()).map(|network| {
             network.layers().iter().map(|layer| json!({"units": layer.units(), "activation": layer.activation.to_string(), "biases": layer.biases.is_some()})).collect::<Value>()
@@ -117,6 +118,7 @@ fn in_words<T: Real>(network: &Trained<T>) -> String {
                 if lattice.is_torus() { "torus" } else { "map" }
             )
         }
+        _ => network.family().name().to_owned(),
     };
     format!("{shape}, {}", count(network.weight_count(), "weight"))
 }
@@ -154,7 +156,7 @@ impl fmt::Display for Description<'_> {
             let gap = match gap {
                 Gap::Value(value) => figure(value),
                 Gap::Last(_) => "last value".to_owned(),
-                Gap::Keep => "unknown".to_owned(),
+                _ => "unknown".to_owned(),
             };
             let (least, most) = seen.unwrap_or((f64::NAN, f64::NAN));
             Some(row(

@@ -6,7 +6,7 @@ mod json;
 mod layout;
 mod text;
 
-use nn_core::{History, metrics::Summary};
+use nn_core::metrics::Summary;
 use nn_io::{Family, Model, Targets, Training};
 
 pub use description::Description;
@@ -94,11 +94,6 @@ impl Report {
             seconds: 0.0,
             targets: job.target.kind.clone(),
         }
-    }
-
-    /// The learning curve, and why it ended.
-    pub fn history(&self) -> &History {
-        &self.training.history
     }
 
     /// Each of the [figures](Scores::figures), over the folds.

@@ -264,7 +264,7 @@ fn an_interrupted_run_keeps_its_best_model_and_can_go_on() {
             |progress: Progress| _ = flag.fetch_or(progress.done >= 20, Ordering::Relaxed);
         let early = fit.cancel(&flag).progress(&interrupt).fit(&table).unwrap();
         assert!(
-            early.report.history().stop == Some(Stop::Interrupted)
+            early.report.training.history.stop == Some(Stop::Interrupted)
                 && figure(early.report.validation.as_ref(), "r2") > 0.5
         );
         let later = Mlp::default().resume(&early.model).fit(&plane(300, 0.1)).unwrap();

@@ -75,7 +75,7 @@ fn hebbian_units_explain_what_the_principal_components_do() {
 #[test]
 fn a_memory_answers_in_the_tables_own_values_and_takes_more_patterns() {
     let first = csv("name,a,b,c,d,e,f,g,h\nleft,1,1,1,1,0,0,0,0\nodd,1,0,1,0,1,0,1,0\n");
-    let model = Hopfield::new().label("name").rule(Storage::Hebb).fit(&first).unwrap().model;
+    let model = Hopfield::new().label("name").rule(HopfieldRule::Hebb).fit(&first).unwrap().model;
     let more = Hopfield::new()
         .resume(&model)
         .fit(&csv("name,a,b,c,d,e,f,g,h\npairs,1,1,0,0,1,1,0,0\n"))
@@ -99,7 +99,13 @@ fn all_letters_are_stable_by_default_and_hebbs_rule_says_that_they_are_not() {
     let report = Hopfield::new().label("letter").fit(&letters).unwrap().report;
     assert_eq!((report.train.get("accuracy"), report.notes), (Some(1.0), vec![]));
     assert!(matches!(
-        Hopfield::new().label("letter").rule(Storage::Hebb).fit(&letters).unwrap().report.notes[..],
+        Hopfield::new()
+            .label("letter")
+            .rule(HopfieldRule::Hebb)
+            .fit(&letters)
+            .unwrap()
+            .report
+            .notes[..],
         [Note::Unstable { .. }]
     ));
 }

@@ -106,7 +106,7 @@ fn a_validation_table_stops_training_and_never_trains() {
         .fit(&training)
         .unwrap()
         .report;
-    assert_eq!((report.train.rows, report.history().stop), (60, Some(Stop::Patience)));
+    assert_eq!((report.train.rows, report.training.history.stop), (60, Some(Stop::Patience)));
     assert_eq!(report.validation.unwrap().rows, 70);
 }
 
@@ -121,7 +121,7 @@ fn a_goal_is_in_the_targets_own_units() {
         .unwrap()
         .report;
     assert!(
-        report.history().stop == Some(Stop::Goal)
+        report.training.history.stop == Some(Stop::Goal)
             && (1.9..=2.0).contains(&report.train.get("rmse").unwrap())
     );
 }

@@ -41,6 +41,7 @@ pub struct Input {
 
 /// How a column becomes inputs.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub enum Coding {
     /// One input: (x − centre) / spread.
     Number {
@@ -64,6 +65,7 @@ pub enum Coding {
 
 /// What stands in for a missing number, in the column's own units.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub enum Gap {
     /// This value.
     Value(f64),
@@ -75,6 +77,7 @@ pub enum Gap {
 
 /// What a network predicts.
 #[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
 pub enum Targets {
     /// Nothing that was given to it.
     #[default]

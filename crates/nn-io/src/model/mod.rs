@@ -34,8 +34,9 @@ impl Precision {
     }
 }
 
-/// How a model came to be. None of it affects a prediction.
+/// How a model came to be. None of it affects a prediction. Start from the default, and set its fields.
 #[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Training {
     /// The rows that it learned from.
     pub rows: usize,

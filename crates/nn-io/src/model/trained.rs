@@ -34,6 +34,7 @@ impl Family {
 /// A network of any [`Family`].
 #[derive(Debug, Clone, PartialEq)]
 #[allow(missing_docs, reason = "the variants are those of `Family`")]
+#[non_exhaustive]
 pub enum Trained<T: Real = f32> {
     Mlp(Feedforward<T>),
     Perceptron(Layer<T>),

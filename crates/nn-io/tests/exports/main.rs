@@ -37,8 +37,9 @@ fn a_history_that_overflowed_still_comes_back_from_json() {
         stop: None,
     };
     let sizes = vec![SizeTrial { hidden: 2, error: 0.5, standard_error: f64::NAN }];
-    let model =
-        models::side_by_side().with_training(Training { history, sizes, ..Training::default() });
+    let mut training = Training::default();
+    (training.history, training.sizes) = (history, sizes);
+    let model = models::side_by_side().with_training(training);
     assert_eq!(Model::from_json(&model.to_json()).unwrap().training().history.curve, [epoch(0.5)]);
 }
 

@@ -22,6 +22,7 @@ fn draw<'m>(input: &'m Input, model: &Model, random: &mut Random) -> Value<'m> {
         (Coding::Category { labels, .. }, _) => {
             Value::Text(&labels.labels()[random.below(labels.labels().len())])
         }
+        (other, _) => panic!("no value is drawn for {other:?}"),
     }
 }
 

@@ -15,12 +15,12 @@ const MOST_NUMBERS: usize = 24;
 
 pub fn output_names(encoding: &Encoding, outputs: usize) -> Vec<String> {
     match &encoding.targets {
-        Targets::None => (1..=outputs).map(|unit| format!("y{unit}")).collect(),
         Targets::Numbers(_) => encoding.targets.names().into_iter().map(String::from).collect(),
         Targets::Classes(classes) => match classes.labels.labels() {
             [_, second] if outputs == 1 => vec![format!("{} = {second}", classes.name)],
             labels => labels.to_vec(),
         },
+        _ => (1..=outputs).map(|unit| format!("y{unit}")).collect(),
     }
 }
 

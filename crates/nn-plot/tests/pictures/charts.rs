@@ -116,7 +116,9 @@ fn training_is_shown_by_epoch_and_by_size() {
     };
     let trial = |(hidden, error)| SizeTrial { hidden, error, standard_error: 0.1 };
     let sizes = [(1, 0.55), (2, 0.5), (4, 0.7)].map(trial).to_vec();
-    let model = plane().with_training(Training { history, sizes, ..Training::default() });
+    let mut training = Training::default();
+    (training.history, training.sizes) = (history, sizes);
+    let model = plane().with_training(training);
     draw(&model, Kind::Curve, "").shows(&[
         "training",
         "validation",

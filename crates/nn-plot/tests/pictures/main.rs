@@ -22,8 +22,8 @@ struct Svg(String);
 
 impl Svg {
     fn of(plot: &Plot<'_>) -> Self {
-        let svg = plot.draw().unwrap().svg();
-        assert_eq!(svg, plot.draw().unwrap().svg(), "a second drawing differs");
+        let svg = plot.draw().unwrap().to_svg();
+        assert_eq!(svg, plot.draw().unwrap().to_svg(), "a second drawing differs");
         assert!(!svg.contains("NaN") && !svg.contains("inf"), "{svg}");
         Self(svg)
     }

@@ -25,7 +25,7 @@ fn the_default_is_the_most_useful_view() {
         assert_eq!(Plot::new(&model).draw().ok().map(|picture| picture.kind()), alone);
         assert_eq!(Plot::new(&model).data(&table).draw().unwrap().kind(), with_data);
         // One row is also data without any spread.
-        for kind in Kind::ALL {
+        for &kind in Kind::ALL {
             let plot = Plot::new(&model).data(&table).kind(kind);
             match plot.draw() {
                 Err(Error::Unsuitable { alone, with_data, .. }) => {
@@ -95,7 +95,7 @@ fn many_rows_make_a_small_file_that_keeps_the_outlier() {
         (swap(), Kind::Projection),
         (counter(None), Kind::Series),
     ] {
-        let svg = Svg(Plot::new(&model).data(&table).kind(kind).draw().unwrap().svg());
+        let svg = Svg(Plot::new(&model).data(&table).kind(kind).draw().unwrap().to_svg());
         assert!(svg.0.len() < 400_000, "{kind}: {} bytes", svg.0.len());
         let outliers = svg.markers(0).iter().filter(|(x, _)| *x > 400.0).count();
         assert!(kind != Kind::Fit || outliers == 1);
@@ -107,7 +107,7 @@ fn the_name_of_the_file_chooses_the_format() {
     let (folder, picture) = (tempfile::tempdir().unwrap(), Plot::new(&plane()).draw().unwrap());
     let path = |name: &str| folder.path().join(name);
     picture.save(path("plane.SVG")).unwrap();
-    assert_eq!(std::fs::read_to_string(path("plane.SVG")).unwrap(), picture.svg());
+    assert_eq!(std::fs::read_to_string(path("plane.SVG")).unwrap(), picture.to_svg());
     assert!(matches!(picture.save(path("plane.gif")), Err(Error::UnknownFormat { .. })));
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
 }
@@ -116,9 +116,9 @@ fn the_name_of_the_file_chooses_the_format() {
 #[test]
 fn a_png_is_twice_the_size_and_tells_any_labels_apart() {
     let picture = |label| Plot::new(&sides([label, "x"])).kind(Kind::Network).draw().unwrap();
-    let (svg, png) = (Svg(picture("p").svg()), picture("p").png().unwrap());
+    let (svg, png) = (Svg(picture("p").to_svg()), picture("p").to_png().unwrap());
     let width: u32 = svg.each("svg", |node| node.attribute("width")?.parse().ok())[0];
     assert_eq!((&png[1..4], &png[16..20]), (&b"PNG"[..], &(2 * width).to_be_bytes()[..]));
-    assert!(png == picture("p").png().unwrap() && png != picture("q").png().unwrap());
-    assert!(picture("日").png().unwrap() != picture("本").png().unwrap());
+    assert!(png == picture("p").to_png().unwrap() && png != picture("q").to_png().unwrap());
+    assert!(picture("日").to_png().unwrap() != picture("本").to_png().unwrap());
 }
