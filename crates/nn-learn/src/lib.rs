@@ -25,6 +25,7 @@ mod shards;
 mod signals;
 mod storage;
 mod training;
+mod window;
 
 pub use backprop::{Backprop, BackpropSettings};
 pub use bptt::{Bptt, BpttSettings};

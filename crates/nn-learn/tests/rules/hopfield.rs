@@ -104,6 +104,11 @@ fn recall_says_what_it_reached() {
         Reached::Stored(1)
     );
     assert_eq!(reached(&|unit| -stored.row(2)[unit]), Reached::Inverted(2));
+    assert_eq!([Reached::Inverted(2), Reached::Cycle].map(Reached::pattern), [Some(2), None]);
+    let (mut twins, mut pair) = (Hopfield::new(200).unwrap(), stored.slice(0..2).cast::<f32>());
+    pair.values_mut().copy_within(..100, 200);
+    Storage::Projection.store(&mut twins, &pair).unwrap();
+    assert_eq!(twins.recall(pair.row(1)).unwrap().reached, Reached::Stored(1), "both begin alike");
     // The majority of three patterns is the classic spurious state.
     assert_eq!(
         reached(&|unit| stored.iter().map(|pattern| pattern[unit]).sum()),
