@@ -9,7 +9,7 @@ pub(crate) mod dates;
 pub(crate) mod error;
 mod kind;
 pub mod limits;
-mod long;
+pub(crate) mod long;
 pub(crate) mod matrix;
 pub(crate) mod meaning;
 pub(crate) mod names;

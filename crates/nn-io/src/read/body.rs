@@ -125,7 +125,8 @@ impl<'a> Body<'a> {
             if self.sample.len() == 0 && rows < most_rows {
                 origin.push(rows, self.records.next_line());
                 let (rules, header) = (&self.rules, self.layout.header.as_ref());
-                let most_rows = most_rows - rows;
+                // A short first run lets each column find out whether its numbers are long.
+                let most_rows = (most_rows - rows).min(if rows < 128 { 128 } else { usize::MAX });
                 rows += self.records.read_many(Target {
                     columns: &mut columns,
                     rules,

@@ -1,25 +1,25 @@
 //! The fast path: a run of plain lines at once, with threads if there are any.
 //!
 //! A plain line has exactly one cell for each column, quotes only around whole cells, and is
-//! surely data. First the cells are found and short numbers read, piece by piece; then each column
-//! takes its own. No column depends on another, so threads cannot change the result. The first line that is
-//! not plain is left to the record-by-record reader.
+//! surely data. First the cells are found and numbers read, piece by piece; then each column takes
+//! its own. No column depends on another, so threads cannot change the result. The first line that
+//! is not plain is left to the record-by-record reader.
 
-use std::ops::Range;
+mod piece;
+mod scan;
 
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x64};
-use memchr::{memchr, memchr_iter};
+use fearless_simd::{Level, dispatch};
+use memchr::memchr;
 
 use super::records::Record;
+use crate::Decimal;
 use crate::table::cells::Cells;
-use crate::table::cells::runs::unquoted;
 use crate::table::meaning::CellRules;
-use crate::table::packed::Packed;
-use crate::{Decimal, limits};
+use piece::Piece;
 
-/// Bytes in a piece, which stays in the cache while its columns are read.
-const PIECE: usize = 1 << 15;
+/// Bytes in a piece: few enough for the cache, unless a wide table would then get too few rows.
+const PIECE: usize = 1 << 17;
+const WIDE_PIECE: usize = 1 << 19;
 
 /// How much of a text was read.
 #[derive(Clone, Copy, Default)]
@@ -56,18 +56,25 @@ impl Bulk {
     pub fn read(&mut self, text: &str, delimiter: u8, target: &mut Target) -> Taken {
         let (width, header, rules) = (target.columns.len(), target.header, target.rules);
         let line = memchr(b'\n', text.as_bytes()).unwrap_or(0) + 1;
-        let count = self.cut(text, line.saturating_mul(target.most_rows));
+        let count = self.cut(
+            text,
+            line.saturating_mul(target.most_rows),
+            (16 * line).clamp(PIECE, WIDE_PIECE),
+        );
         let pieces = &mut self.pieces[..count];
         let is_large = count > 2;
         let marks = target.columns.iter().filter_map(Cells::packing);
         let mark = marks.max_by_key(|&mark| mark == Decimal::Comma);
+        let long = |(column, cells): (usize, &Cells)| Some((column, cells.long_mark()?));
+        let long: Vec<(usize, u8)> = target.columns.iter().enumerate().filter_map(long).collect();
         for_each(pieces, is_large, |_, piece| {
             let text = &text[piece.span.clone()];
-            piece.scan(text, delimiter, width, header);
-            piece.packed.resize(piece.rows * width, Packed::UNKNOWN);
-            match mark {
-                Some(mark) => dispatch!(Level::new(), _simd => piece.pack(text, mark.byte())),
-                None => piece.packed.fill(Packed::UNKNOWN),
+            piece.find_cells(text, delimiter, width, header);
+            if let Some(mark) = mark {
+                dispatch!(Level::new(), _simd => piece.pack(text, width, mark.byte()));
+            }
+            if !long.is_empty() {
+                dispatch!(Level::new(), _simd => piece.read_long(text, width, &long));
             }
         });
 
@@ -86,26 +93,32 @@ impl Bulk {
         for_each(&mut groups, is_large, |index, columns| {
             for piece in pieces {
                 let text = &text[piece.span.clone()];
+                let mut slot = long.partition_point(|&(column, _)| column < index * group);
                 for (column, cells) in (index * group..).zip(columns.iter_mut()) {
-                    let packed =
-                        piece.packed.chunks_exact(width).take(piece.rows).map(|row| row[column]);
                     let cell = |row| piece.cell(text, row * width + column);
-                    cells.extend(packed, mark.unwrap_or(Decimal::Point), text, cell, rules);
+                    if long.get(slot).is_some_and(|&(next, _)| next == column) {
+                        let rows = piece.long.chunks_exact(long.len()).take(piece.rows);
+                        cells.extend_long(rows.map(|row| row[slot]), cell, rules);
+                        slot += 1;
+                    } else if let Some(mark) = mark {
+                        let rows = piece.packed.chunks_exact(width).take(piece.rows);
+                        cells.extend_packed(rows.map(|row| row[column]), mark, cell, rules);
+                    }
                 }
             }
         });
 
-        let is_poor = !is_plain && used <= 2;
+        let is_poor = !is_plain && used <= 1;
         self.last_rest = if is_poor { (2 * self.last_rest).clamp(8, 8192) } else { 0 };
         self.rest = self.last_rest;
         taken
     }
 
     /// Cuts about the first `wanted` bytes into pieces of whole lines, and counts them.
-    fn cut(&mut self, text: &str, wanted: usize) -> usize {
+    fn cut(&mut self, text: &str, wanted: usize, size: usize) -> usize {
         let (mut start, mut count) = (0, 0);
         while start < text.len().min(wanted) {
-            let least = (start + PIECE).min(text.len());
+            let least = (start + size).min(text.len());
             let end =
                 memchr(b'\n', &text.as_bytes()[least..]).map_or(text.len(), |at| least + at + 1);
             if count == self.pieces.len() {
@@ -116,120 +129,6 @@ impl Bulk {
         }
         count
     }
-}
-
-#[derive(Default)]
-struct Piece {
-    span: Range<usize>,
-    /// Where each cell starts, and then where the next would.
-    starts: Vec<u32>,
-    /// The cells that are short numbers, row after row.
-    packed: Vec<Packed>,
-    /// The number of plain lines at its start.
-    rows: usize,
-    has_returns: bool,
-}
-
-impl Piece {
-    fn scan(&mut self, text: &str, delimiter: u8, width: usize, header: Option<&Record>) {
-        let bytes = text.as_bytes();
-        let starts = &mut self.starts;
-        let count = dispatch!(Level::new(), simd => find_starts(simd, starts, bytes, delimiter));
-        self.has_returns = memchr(b'\r', bytes).is_some();
-        let lone_return = memchr_iter(b'\r', bytes).find(|at| bytes.get(at + 1) != Some(&b'\n'));
-        let has_quotes = memchr(b'"', bytes).is_some();
-
-        let is_plain = |&(row, newline): &(usize, usize)| {
-            let cells = row * width..(row + 1) * width;
-            let cell = |index| &text[self.cell(text, index)];
-            cells.end < count
-                && self.starts[cells.end] as usize == newline + 1
-                && lone_return.is_none_or(|at| at > newline)
-                && limits::CELL_BYTES.check(newline - self.starts[cells.start] as usize).is_ok()
-                && (!has_quotes || cells.clone().map(cell).all(is_simply_quoted))
-                && is_data(cells.map(cell).map(unquoted), header)
-        };
-        self.rows = memchr_iter(b'\n', bytes).enumerate().take_while(is_plain).count();
-    }
-
-    #[inline(always)]
-    fn pack(&mut self, text: &str, mark: u8) {
-        const BATCH: usize = 64;
-        let bytes = text.as_bytes();
-        let (mut ends, mut lengths, mut firsts) = ([0; BATCH], [0; BATCH], [0; BATCH]);
-        for (batch, packed) in self.packed.chunks_mut(BATCH).enumerate() {
-            let bounds = self.starts[batch * BATCH..].windows(2).take(packed.len());
-            for (at, bounds) in (0..BATCH).zip(bounds) {
-                let cell = span(bytes, bounds, self.has_returns);
-                // Without eight bytes before its end, a cell is all zero bytes and so no number.
-                let eight = bytes.get(..cell.end).and_then(<[u8]>::last_chunk);
-                ends[at] = eight.map_or(0, |eight| u64::from_le_bytes(*eight));
-                lengths[at] = cell.end.wrapping_sub(cell.start) as u64;
-                firsts[at] = u64::from(bytes[cell.start]);
-            }
-            for (at, packed) in (0..BATCH).zip(packed) {
-                *packed = Packed::parse_short(ends[at], lengths[at], firsts[at], mark);
-            }
-        }
-    }
-
-    #[inline]
-    fn cell(&self, text: &str, index: usize) -> Range<usize> {
-        span(text.as_bytes(), &self.starts[index..index + 2], self.has_returns)
-    }
-
-    fn bytes(&self, width: usize) -> usize {
-        self.starts[self.rows * width] as usize
-    }
-}
-
-/// The cell between two starts, without the delimiter or line end.
-#[inline(always)]
-fn span(bytes: &[u8], starts: &[u32], has_returns: bool) -> Range<usize> {
-    let (start, end) = (starts[0] as usize, starts[1] as usize - 1);
-    start..end - usize::from(has_returns && end > start && bytes[end - 1] == b'\r')
-}
-
-/// Lists position 0 and those after each delimiter and newline, and gives their number.
-#[inline(always)]
-fn find_starts<S: Simd>(simd: S, starts: &mut Vec<u32>, bytes: &[u8], delimiter: u8) -> usize {
-    let (blocks, tail) = bytes.as_chunks::<64>();
-    let mut padded = [b'0'; 64];
-    padded[..tail.len()].copy_from_slice(tail);
-    let mut count = 1;
-    for (block, after) in blocks.iter().chain([&padded]).zip((1..).step_by(64)) {
-        let block = u8x64::from_slice(simd, block);
-        let mut found = (block.simd_eq(delimiter) | block.simd_eq(b'\n')).to_bitmask();
-        if starts.len() < count + 64 {
-            starts.resize(2 * count + 64, 0);
-        }
-        let slots = starts[count..count + 64].as_chunks_mut::<8>().0;
-        count += found.count_ones() as usize;
-        // Writing eight at a time, needed or not, spares a branch that no CPU could predict.
-        for slots in slots {
-            for slot in slots {
-                *slot = after + found.trailing_zeros();
-                found &= found.wrapping_sub(1);
-            }
-            if found == 0 {
-                break;
-            }
-        }
-    }
-    count
-}
-
-fn is_simply_quoted(cell: &str) -> bool {
-    let inner = cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"'));
-    !inner.unwrap_or(cell).bytes().any(|byte| byte == b'"')
-}
-
-/// Whether a row cannot be empty, a comment or a copy of the header.
-fn is_data<'a>(cells: impl Iterator<Item = &'a str>, header: Option<&Record>) -> bool {
-    cells.enumerate().find(|(_, cell)| !cell.is_empty()).is_some_and(|(column, cell)| {
-        !matches!(cell.as_bytes(), [b'#' | b'%' | b'`' | b'/', ..])
-            && header.is_none_or(|header| header.cell(column) != cell)
-    })
 }
 
 #[cfg(feature = "parallel")]

@@ -218,7 +218,7 @@ impl Records for TextRecords<'_> {
     }
 
     fn read_many(&mut self, mut target: Target) -> Result<usize> {
-        if self.delimiter == b' ' || !self.bulk.is_due() {
+        if !self.bulk.is_due() {
             return Ok(0);
         }
         Ok(self.lines.offer(|text| self.bulk.read(text, self.delimiter, &mut target))?.rows)

@@ -1,7 +1,7 @@
 //! A column that was read from text. It needs no type in advance: each cell is a number or a word.
 
 mod amounts;
-pub(crate) mod runs;
+mod runs;
 
 use std::borrow::Cow;
 
@@ -28,6 +28,8 @@ const LABEL_BYTES: usize = 1024;
 pub(crate) struct Cells {
     store: Store,
     words: IndexMap<Box<str>, Cell, foldhash::fast::RandomState>,
+    /// The index of the empty word. Comparing empty strings is slow in some C libraries.
+    empty: Option<usize>,
     /// How many more bytes of numbers may be listed as words.
     room: usize,
     /// The mark in packed numbers; the first cell that has one chooses it.
@@ -44,6 +46,7 @@ impl Cells {
         Self {
             store: Store::Packed(Vec::new()),
             words: IndexMap::default(),
+            empty: None,
             room: if verbatim { usize::MAX } else { LABEL_BYTES },
             mark: None,
             marks: Marks::default(),
@@ -68,10 +71,18 @@ impl Cells {
     }
 
     fn push_unpacked(&mut self, text: &str, rules: &CellRules) {
-        if let Store::Packed(cells) = &mut self.store
-            && let Some(index) = self.words.get_index_of(text)
-        {
-            return cells.push(Packed::from_word(index));
+        let known = if text.is_empty() { self.empty } else { self.words.get_index_of(text) };
+        match (&mut self.store, known) {
+            (Store::Packed(cells), Some(index)) => return cells.push(Packed::from_word(index)),
+            (Store::Wide(cells), Some(index))
+                if matches!(self.words[index], Cell::Gap | Cell::Word) =>
+            {
+                return cells.push(as_wide_word(index));
+            }
+            _ => {}
+        }
+        if text.is_empty() {
+            self.empty = Some(self.words.len());
         }
         let cell = self.interpret(text, rules);
         let is_number = matches!(cell, Cell::Number(_) | Cell::Ambiguous { .. });
@@ -82,9 +93,8 @@ impl Cells {
         match (&mut self.store, cell) {
             (Store::Wide(cells), Cell::Number(value)) => cells.push(value),
             (Store::Wide(cells), _) => {
-                let known = self.words.get_index_of(text);
                 let index = known.unwrap_or_else(|| self.words.insert_full(text.into(), cell).0);
-                cells.push(f64::from_bits(f64::NAN.to_bits() | index as u64));
+                cells.push(as_wide_word(index));
             }
             (Store::Packed(cells), _) => {
                 cells.push(Packed::from_word(self.words.insert_full(text.into(), cell).0));
@@ -185,6 +195,7 @@ impl Cells {
             }
         };
         self.words.truncate(newest.map_or(0, |index| index + 1));
+        self.empty = self.words.get_index_of("");
     }
 
     pub fn len(&self) -> usize {
@@ -254,6 +265,10 @@ impl Cells {
     fn mark_byte(&self) -> u8 {
         self.mark.unwrap_or(Decimal::Point).byte()
     }
+}
+
+fn as_wide_word(index: usize) -> f64 {
+    f64::from_bits(f64::NAN.to_bits() | index as u64)
 }
 
 #[inline]

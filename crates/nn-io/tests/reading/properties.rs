@@ -51,16 +51,18 @@ fn text() -> impl Strategy<Value = String> {
 
 fn cell() -> impl Strategy<Value = String> {
     prop_oneof![
-        4 => "-?[0-9]{0,6}([.,][0-9]{0,5})?",
-        1 => "[-+0-9.,e/:é ]{0,9}",
-        1 => "-?0\\.[0-9]{17}",
-        1 => "\"[a1; ]{0,3}\"",
-    ]
+            4 => "-?[0-9]{0,6}([.,][0-9]{0,5})?",
+            1 => "[-+0-9.,e/:é ]{0,9}",
+            1 => "-?0\\.[0-9]{17}",
+            1 => "\"[a1; ]{0,3}\"",
+    1 => "[a1\" \t]{0,4}",
+        ]
 }
 
 fn long_number() -> impl Strategy<Value = String> {
     prop_oneof![
-        "-?[0-9]{0,9}\\.0{0,6}[0-9]{1,20}(e[-+][0-2][0-9])?",
+        "-?[0-9]{0,9}\\.0{0,6}[0-9]{1,20}([eE][-+][0-9][0-9])?",
+        "-?[1-9]\\.[0-9]{15,18}e[-+][0-9]{2}|-?[0-9]{9,12}\\.[0-9]{0,9}",
         "-?[0-9]{1,21}|-?0\\.0{1,9}|9{1,8}\\.9{10,19}",
         (-1e3..1e3f64).prop_map(|value| format!("{value}")),
         // Halfway between two doubles, and next to that.
@@ -75,6 +77,11 @@ fn long_number() -> impl Strategy<Value = String> {
             )
         }),
     ]
+}
+
+/// Enough distinct long numbers for a column to be stored as such, and for the fast path to start.
+fn long_start() -> String {
+    (0..210).map(|row| format!("0.12345678{row:03}\n")).collect()
 }
 
 proptest! {
@@ -97,11 +104,14 @@ proptest! {
         rows in vec((vec(cell(), 3), select(&["\n", "\n", "\n", "\r\n", "\n\n", "\n# x;;\n", "\na;b;c\n"][..])), 1..30),
         copies in select(&[1, 1, 1, 1, 1, 1, 40, 600][..]),
         first in select(&["1;2;3\n", "1.5;2,5;0.12345678901\n"][..]),
+        delimiter in select(&[";", ";", " "][..]),
+        marker in select(&[None, Some("9")][..]),
     ) {
         let rows: String = rows.iter().map(|(cells, end)| cells.join(";") + end).collect();
-        let file = format!("a;b;c\n{}{}", first.repeat(210), rows.repeat(copies));
+        let first: String = long_start().lines().map(|long| first.replace("0.12345678901", long)).collect();
+        let file = format!("a;b;c\n{first}{}", rows.repeat(copies)).replace(';', delimiter);
         let seen = |file: String| {
-            let table = Reader::new().missing("9").read_from("t", file.as_bytes()).map_err(|e| e.to_string())?;
+            let table = marker.into_iter().fold(Reader::new(), Reader::missing).read_from("t", file.as_bytes()).map_err(|e| e.to_string())?;
             let cell = |row| table.columns().iter().map(move |c| (c.spelling(row).into_owned(), c.number(row).to_bits()));
             let rows = (0..table.rows()).map(|row| (table.line(row), cell(row).collect::<Vec<_>>()));
             Ok::<_, String>((rows.collect::<Vec<_>>(), table.notes().to_vec()))
@@ -127,7 +137,7 @@ proptest! {
 
     #[test]
     fn long_numbers_are_rounded_correctly(cells in vec(long_number(), 1..100)) {
-        let table = read(format!("x\n{}{}\n", "0.12345678901\n".repeat(210), cells.join("\n")));
+        let table = read(format!("x\n{}{}\n", long_start(), cells.join("\n")));
         for (row, cell) in (210..).zip(&cells) {
             prop_assert_eq!(table.columns()[0].number(row).to_bits(), cell.parse::<f64>()?.to_bits(), "{}", cell);
         }
@@ -149,5 +159,20 @@ proptest! {
             prop_assert_eq!(table.columns()[0].number(row), *value);
             prop_assert_eq!(table.columns()[1].spelling(row), label.as_str());
         }
+    }
+}
+
+#[test]
+fn doubles_of_every_size_are_read_back_exactly() {
+    let mut random = nn_io::networks::Random::new(1);
+    let mut cells = Vec::new();
+    for exponent in (-99..=99).cycle().take(20_000) {
+        let digits = random.uniform(-10.0, 10.0);
+        cells.extend([format!("{digits}e{exponent:+03}"), format!("{digits:.18}E{exponent:+03}")]);
+        cells.push((digits * 10f64.powi(exponent % 20)).to_string());
+    }
+    let table = read(format!("x\n{}{}\n", long_start(), cells.join("\n")));
+    for (row, cell) in (210..).zip(&cells) {
+        assert_eq!(Ok(table.columns()[0].number(row)), cell.parse(), "{cell}");
     }
 }
