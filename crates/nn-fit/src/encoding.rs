@@ -72,23 +72,34 @@ impl Job<'_> {
     }
 }
 
+/// Visits these rows of these numeric columns.
+pub(crate) fn for_each_row(
+    table: &Table,
+    columns: &[usize],
+    rows: &[u32],
+    mut visit: impl FnMut(&[f64]),
+) -> Result<(), Error> {
+    columns.iter().try_for_each(|&column| table.columns()[column].require_numbers())?;
+    // So many rows at once stay in the cache.
+    let block = (16_384 / columns.len().max(1)).clamp(8, 1024);
+    let mut values = vec![0.0; block * columns.len()];
+    for rows in rows.chunks(block).filter(|_| !columns.is_empty()) {
+        table.gather(columns, rows, &mut values);
+        values.chunks_exact(columns.len()).take(rows.len()).for_each(&mut visit);
+    }
+    Ok(())
+}
+
 /// The summary of each of these numeric columns, over these rows.
 pub(crate) fn summarize(
     table: &Table,
     columns: &[usize],
     rows: &[u32],
 ) -> Result<Vec<Summary>, Error> {
-    columns.iter().try_for_each(|&column| table.columns()[column].require_numbers())?;
     let mut summaries = vec![Summary::default(); columns.len()];
-    // So many rows at once stay in the cache.
-    let block = (16_384 / columns.len().max(1)).clamp(8, 1024);
-    let mut values = vec![0.0; block * columns.len()];
-    for rows in rows.chunks(block).filter(|_| !columns.is_empty()) {
-        table.gather(columns, rows, &mut values);
-        for row in values.chunks_exact(columns.len()).take(rows.len()) {
-            summaries.iter_mut().zip(row).for_each(|(summary, &value)| summary.add(value));
-        }
-    }
+    for_each_row(table, columns, rows, |row| {
+        summaries.iter_mut().zip(row).for_each(|(summary, &value)| summary.add(value));
+    })?;
     if let Some((summary, &column)) =
         summaries.iter().zip(columns).find(|(summary, _)| !summary.variance().is_finite())
     {

@@ -1,6 +1,9 @@
 //! Finding the few cells, such as a stray 99999, that would squeeze the rest of their column into a point.
+//! Compression is no remedy: the cell is still far out, and spoils the scores of the fold that holds it out.
 
-use crate::{Error, Note, encoding::summarize, job::Job};
+use nn_io::Column;
+
+use crate::{Error, Note, encoding::for_each_row, job::Job};
 
 /// The rows from which a column's bulk is estimated.
 const SAMPLE: usize = 1000;
@@ -17,31 +20,29 @@ pub(crate) fn set_aside(job: &Job<'_>, rows: &mut Vec<u32>) -> Result<Vec<Note>,
         return Ok(Vec::new());
     }
     let columns = job.table.columns();
-    let numbers: Vec<usize> = (job.selection.inputs.iter())
+    let (numbers, bulks): (Vec<usize>, Vec<(f64, f64)>) = (job.selection.inputs.iter())
         .filter(|(index, categories)| categories.is_none() && !columns[*index].is_pixels())
-        .map(|input| input.0)
-        .collect();
+        .filter_map(|&(index, _)| Some((index, bulk(&columns[index], rows)?)))
+        .unzip();
+    let mut ends = vec![Vec::new(); numbers.len()];
+    for_each_row(job.table, &numbers, rows, |row| {
+        for ((ends, &bulk), &value) in ends.iter_mut().zip(&bulks).zip(row) {
+            if is_outside(bulk, value) {
+                ends.push(value);
+            }
+        }
+    })?;
+
     let mut notes = Vec::new();
-    for (&index, summary) in numbers.iter().zip(summarize(job.table, &numbers, rows)?) {
-        let column = &columns[index];
-        let sorted = |step: usize| {
-            let values = rows.iter().step_by(step).map(|&row| column.number(row as usize));
-            let mut values: Vec<f64> = values.filter(|value| !value.is_nan()).collect();
-            values.sort_unstable_by(f64::total_cmp);
-            values
-        };
-        let (least, most) = summary.range();
-        // A sample clears most columns, without the cost of sorting them.
-        if bulk(&sorted(rows.len().div_ceil(SAMPLE)))
-            .is_none_or(|(low, high)| most - least <= GAP * (high - low))
-        {
+    for ((index, bulk), mut ends) in numbers.into_iter().zip(bulks).zip(ends) {
+        ends.sort_unstable_by(f64::total_cmp);
+        let (column, tame) = (&columns[index], tame_range(bulk, &ends));
+        let count = ends.iter().filter(|&&value| is_outside(tame, value)).count();
+        // More than the two ends can hold are a part of the column that the sample missed.
+        if count == 0 || count > 2 * rows.len().div_ceil(RARITY) {
             continue;
         }
-        let (low, high) = tame_range(&sorted(1));
-        let is_wild = |row: &mut u32| {
-            let value = column.number(*row as usize);
-            value < low || value > high
-        };
+        let is_wild = |row: &mut u32| is_outside(tame, column.number(*row as usize));
         let wild: Vec<u32> = rows.extract_if(.., is_wild).collect();
         notes.extend(wild.first().map(|&first| Note::Outliers {
             column: column.name().to_owned(),
@@ -53,9 +54,17 @@ pub(crate) fn set_aside(job: &Job<'_>, rows: &mut Vec<u32>) -> Result<Vec<Note>,
     Ok(notes)
 }
 
+fn is_outside((low, high): (f64, f64), value: f64) -> bool {
+    value < low || value > high
+}
+
 /// The range without the ends that may be wild. A column that is mostly one value has none: its
 /// rare values are what it says.
-fn bulk(sorted: &[f64]) -> Option<(f64, f64)> {
+fn bulk(column: &Column, rows: &[u32]) -> Option<(f64, f64)> {
+    let sample = rows.iter().step_by(rows.len().div_ceil(SAMPLE));
+    let mut sorted: Vec<f64> =
+        sample.map(|&row| column.number(row as usize)).filter(|value| !value.is_nan()).collect();
+    sorted.sort_unstable_by(f64::total_cmp);
     let count = sorted.len();
     let end = count.div_ceil(RARITY);
     (count >= FEWEST && sorted[count / 4] < sorted[count - 1 - count / 4])
@@ -63,9 +72,8 @@ fn bulk(sorted: &[f64]) -> Option<(f64, f64)> {
 }
 
 /// The bulk, grown outward as far as the first wide gap on either side.
-fn tame_range(sorted: &[f64]) -> (f64, f64) {
-    let Some((mut low, mut high)) = bulk(sorted) else { return (f64::MIN, f64::MAX) };
-    for &value in sorted.iter().chain(sorted.iter().rev()) {
+fn tame_range((mut low, mut high): (f64, f64), sorted_ends: &[f64]) -> (f64, f64) {
+    for &value in sorted_ends.iter().chain(sorted_ends.iter().rev()) {
         if (value - high).max(low - value) <= GAP * (high - low) {
             (low, high) = (low.min(value), high.max(value));
         }

@@ -290,6 +290,16 @@ fn a_stray_value_is_set_aside_and_a_long_tail_is_not() {
 }
 
 #[test]
+fn strays_are_found_between_the_sampled_rows_and_a_whole_cluster_is_kept() {
+    // Of 2,000 rows, the even ones are sampled.
+    let table = generated("a,twofold,y", 2000, |row, random| {
+        let a = if row == 7 { -99999.0 } else { random.normal() };
+        format!("{a},{},{}", (row % 2) as f64 * 1e6 + random.normal(), random.normal())
+    });
+    assert_eq!(quick("y").epochs(1).validation(0.0).fit(&table).unwrap().report.train.rows, 1999);
+}
+
+#[test]
 fn a_few_noisy_rows_are_not_learned_by_heart() {
     // The noise leaves 10/11 of the variance to explain.
     let model = Mlp::new("y").fit(&plane(18, 1.0)).unwrap().model;
