@@ -290,3 +290,56 @@ fn odd_hexagonal_rows_are_shifted_right_as_in_som_pak() {
     let lattice = Lattice::new(3, 3, Cells::Hexagonal).unwrap();
     assert_eq!([0, 3, 6].map(|unit| lattice.position(unit).0), [0.0, 0.5, 0.0]);
 }
+
+#[test]
+fn first_weights_fill_the_ranges_of_glorot_and_he() {
+    let layer =
+        |activation| Feedforward::<f64>::builder(50).layer(100, activation).build(0).unwrap();
+    for (weights, limit) in [
+        (layer(Activation::Tanh).weights(0).abs(), (6.0f64 / 150.0).sqrt()),
+        (layer(Activation::Relu).weights(0).abs(), (6.0f64 / 50.0).sqrt()),
+        (Layer::random(25, 200, Activation::LINEAR, 0).unwrap().weights().abs(), 0.2),
+    ] {
+        assert!((0.99 * limit..=limit).contains(&weights.max()), "{} for {limit}", weights.max());
+    }
+}
+
+#[test]
+fn an_elman_network_made_of_layers_steps_through_them() {
+    let [hidden, output] = [(2, 3), (3, 2)]
+        .map(|(inputs, units)| Layer::<f64>::random(inputs, units, Activation::LINEAR, 0).unwrap());
+    let (context, x) = (noise::<f64>(3, 3, 0), nalgebra::DVector::from_vec(vec![0.5, -2.0]));
+    let network = Elman::from_layers(&hidden, &context, &output).unwrap();
+    let first = hidden.weights() * &x;
+    let expected = output.weights() * (context.to_matrix() * &first + &first);
+    let state = &mut Context::new();
+    network.step(x.as_slice(), state).unwrap();
+    let found = nalgebra::DVector::from_column_slice(network.step(x.as_slice(), state).unwrap());
+    assert!((found - expected).norm() < 1e-12);
+}
+
+#[test]
+fn clusters_of_a_chain_merge_where_the_sum_of_squares_grows_least() {
+    let (values, mut random) = (noise::<f64>(12, 1, 0), Random::new(1));
+    let hits: Vec<usize> = (0..12).map(|_| 100 * (1 + random.below(30))).collect();
+    let map = Som::new(Lattice::new(12, 1, Cells::Rectangular).unwrap(), &values).unwrap();
+    let squares = |units: std::ops::Range<usize>| {
+        let sum = |power| {
+            units
+                .clone()
+                .map(|unit| hits[unit] as f64 * values.values()[unit].powi(power))
+                .sum::<f64>()
+        };
+        sum(2) - sum(1) * sum(1) / sum(0)
+    };
+    let mut edges: Vec<usize> = (0..=12).collect();
+    while edges.len() > 2 {
+        let savings = edges
+            .windows(3)
+            .map(|at| squares(at[0]..at[1]) + squares(at[1]..at[2]) - squares(at[0]..at[2]));
+        edges.remove(1 + math::vector::argmax(savings));
+        let expected: Vec<usize> =
+            (0..12).map(|unit| edges.partition_point(|&edge| edge <= unit) - 1).collect();
+        assert_eq!(map.clusters(edges.len() - 1, &hits).unwrap(), expected);
+    }
+}

@@ -113,3 +113,27 @@ fn with_insertion<T: Real>(
 fn difference<'a, T: Real>(a: &'a [T], b: &'a [T]) -> impl Iterator<Item = f64> + 'a {
     a.iter().zip(b).map(|(&a, &b)| if a.is_gap() { 0.0 } else { (a - b).widen() })
 }
+
+#[cfg(test)]
+mod tests {
+    use nn_core::Cells;
+
+    use super::*;
+
+    #[test]
+    fn a_new_line_of_units_lies_halfway_toward_the_error() {
+        let square = [[0.0, 0.0], [4.0, 0.0], [0.0, 4.0], [4.0, 4.0]];
+        let map = Som::new(Lattice::new(2, 2, Cells::Rectangular).unwrap(), square).unwrap();
+        let grown = |sample| {
+            with_insertion(&map, &Samples::from([sample]), Threads::one()).unwrap().codebook()
+        };
+        assert_eq!(
+            grown([3.0, 4.1]),
+            Samples::from([[0.0, 0.0], [2.0, 0.0], [4.0, 0.0], [0.0, 4.0], [2.0, 4.0], [4.0, 4.0]])
+        );
+        assert_eq!(
+            grown([0.1, 1.0]),
+            Samples::from([[0.0, 0.0], [4.0, 0.0], [0.0, 2.0], [4.0, 2.0], [0.0, 4.0], [4.0, 4.0]])
+        );
+    }
+}

@@ -58,7 +58,7 @@ fn oja_and_sanger_find_the_principal_components() {
         .for_each(|(value, mean)| *value -= mean);
     for (trainer, units) in [(Hebb::oja(), 1), (Hebb::sanger(), 3)] {
         let mut layer = Layer::random(8, units, Activation::LINEAR, 0).unwrap();
-        trainer.train(&mut layer, &samples).unwrap();
+        let history = trainer.train(&mut layer, &samples).unwrap();
         let cosines = layer
             .neurons()
             .zip(pca.directions.iter())
@@ -69,6 +69,7 @@ fn oja_and_sanger_find_the_principal_components() {
             .map(|variance| variance / pca.variances.iter().sum::<f64>())
             .collect();
         assert_close(layer.explained_variance(&samples).unwrap(), &shares, 0.002);
+        assert_close([history.error()], &[1.0 - shares.iter().sum::<f64>()], 0.005);
     }
 }
 

@@ -89,3 +89,27 @@ fn a_growing_map_takes_the_shape_of_the_data() {
     assert!(map.lattice().units() >= 100 && (2.0..8.0).contains(&ratio), "{:?}", map.lattice());
     assert!(map.errors(&strip, Threads::one()).unwrap().topographic < 0.03);
 }
+
+#[test]
+fn the_batch_radius_falls_by_a_constant_factor_for_three_quarters_of_the_run() {
+    let samples = noise::<f64>(80, 2, 0);
+    let mut expected =
+        Som::from_samples(Lattice::new(4, 3, Cells::Hexagonal).unwrap(), &samples, 0).unwrap();
+    let mut map = expected.clone();
+    for radius in [4.0, 2.0, 1.0, 0.5, 0.5] {
+        let mut sums = BatchSums::new(&expected);
+        sums.add(&expected, &samples, Threads::one()).unwrap();
+        sums.apply(&mut expected, Neighborhood::Gaussian, radius, Threads::one()).unwrap();
+    }
+    Kohonen::batch().radius(4.0, 0.5).epochs(5).train(&mut map, &samples).unwrap();
+    assert_close(map.parameters().values(), expected.codebook().values(), 1e-12);
+}
+
+#[test]
+fn an_infinite_sample_and_a_rate_of_zero_are_refused() {
+    let mut map =
+        Som::new(Lattice::new(2, 1, Cells::Rectangular).unwrap(), [[0.0], [1.0]]).unwrap();
+    let error = Kohonen::batch().train(&mut map, &Samples::from([[0.5], [f64::INFINITY]]));
+    assert!(matches!(error, Err(nn_learn::Error::NotFinite { .. })), "{error:?}");
+    assert!(OnlineMap::new(Neighborhood::Gaussian).update(&mut map, &[0.5], 0.0, 1.0).is_err());
+}

@@ -323,3 +323,43 @@ fn a_failed_update_from_a_stream_changes_nothing() {
     assert!(run.update(&mut net, &Examples::new([[1e30]], [[0.0]]).unwrap()).is_err());
     assert!(net == learned && (net.predict(&[1.0]).unwrap()[0] - 2.0).abs() < 1e-4);
 }
+
+#[test]
+fn without_validation_a_cancelled_run_keeps_its_latest_weights() {
+    let (examples, cancel) = (classes::<f32>(10, 4, 2, 0), AtomicBool::new(false));
+    let (mut net, mut seen) =
+        (network(&[4, 2], Activation::Tanh, Activation::Softmax, 0), Vec::new());
+    let mut on_step = |net: &Feedforward, _: &[u32]| {
+        seen.push(net.clone());
+        cancel.store(seen.len() == 15, Ordering::Relaxed);
+    };
+    Backprop::new()
+        .train_with(&mut net, &examples, Watch::new().cancel(&cancel).on_step(&mut on_step))
+        .unwrap();
+    assert!(seen.len() == 15 && net == seen[14]);
+}
+
+#[test]
+#[cfg(feature = "serde")]
+fn a_saved_run_whose_state_is_of_other_settings_is_refused() {
+    fn refused<R: Saved>(
+        own: Trainer<R>,
+        other: Trainer<R>,
+        mut network: R::Network,
+        data: &R::Data<'_>,
+    ) {
+        let mut saved = serde_json::to_value(own.start(&network, data).unwrap()).unwrap();
+        saved["trainer"] = serde_json::to_value(other).unwrap();
+        let mut run: Run<f32, R> = serde_json::from_value(saved).unwrap();
+        assert_eq!(run.step(&mut network, data), Err(Error::OtherRun));
+    }
+    let (examples, net) =
+        (classes(10, 4, 2, 0), network(&[4, 2], Activation::Tanh, Activation::Softmax, 0));
+    refused(Backprop::new(), Backprop::adam(), net.clone(), &examples);
+    refused(
+        Genetic::new().population(10),
+        Genetic::new().population(20),
+        net,
+        &Fitness::Examples(&examples),
+    );
+}

@@ -121,6 +121,27 @@ fn bayesian_regularisation_fits_a_noisy_sine_without_overfitting() {
 }
 
 #[test]
+fn bayesian_regularisation_of_a_linear_unit_ends_at_the_evidences_optimum() {
+    let (x, noise) = (noise::<f64>(20, 6, 0).to_matrix(), noise::<f64>(20, 1, 1).to_matrix());
+    let d = 0.5 * x.column(0) + 0.5 * x.column(1) + noise;
+    let (mut lambda, mut gamma, mut w) = (1.0, 0.0, DVector::zeros(6));
+    for _ in 0..200 {
+        let inverse =
+            (x.transpose() * &x + DMatrix::identity(6, 6) * lambda).try_inverse().unwrap();
+        (w, gamma) = (&inverse * x.transpose() * &d, 6.0 - lambda * inverse.trace());
+        lambda = gamma * (&x * &w - &d).norm_squared() / ((20.0 - gamma) * w.norm_squared());
+    }
+    let examples = Examples::new(&x, &d).unwrap();
+    let mut net =
+        Feedforward::builder(6).biases(false).layer(1, Activation::LINEAR).build(0).unwrap();
+    let mut run = LevenbergMarquardt::bayesian().start(&net, &examples).unwrap();
+    run.finish(&mut net, &examples, Watch::new()).unwrap();
+    // It stops once λ is within a hundredth.
+    assert_close(run.effective_parameters(), &[gamma], 0.03);
+    assert_close(net.parameters().values(), w.as_slice(), 0.005);
+}
+
+#[test]
 fn the_genetic_rule_solves_xor_with_threshold_units_and_never_gets_worse() {
     let xor = gate(XOR);
     for seed in 0..5 {
