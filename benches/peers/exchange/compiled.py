@@ -108,7 +108,9 @@ def c(models: list[Trained], folder: Path) -> Iterator[tuple[Trained, float]]:
     clash = models[0].export("-test.c", "--name", "test", "--self-test")
     run("cc", *C_FLAGS.split(), "-c", clash, cwd=folder)
     examples = "".join(f"{{{header_example(source)}}}\n" for source in sources)
-    (folder / "examples.c").write_text(f"#include <stdio.h>\n{headers}int main(void) {{{examples}}}")
+    (folder / "examples.c").write_text(
+        f"#include <stdio.h>\n{headers}int main(void) {{{examples}}}"
+    )
     run("cc", "-std=c99", "-Wall", "-Werror", "examples.c", *sources, "-lm", "-oall", cwd=folder)
     assert run(folder / "all").count("\n") >= len(models)
     return errors(folder / "from-c", models)
