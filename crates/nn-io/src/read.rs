@@ -175,7 +175,7 @@ impl Reader {
 
     /// Reads `input` as the file `name`.
     pub fn read_from(&self, name: &str, input: impl Read) -> Result<Table> {
-        let opened = self.open(name, Box::new(input), Extent::Whole);
+        let opened = self.open(name, Box::new(input), 0, Extent::Whole);
         opened.and_then(Opened::whole).map_err(|error| error.in_file(name))
     }
 
@@ -191,7 +191,7 @@ impl Reader {
 
     fn open_path(&self, name: &str, path: &Path, extent: Extent) -> Result<Opened<'static>> {
         if path == Path::new("-") {
-            self.open(name, Box::new(std::io::stdin()), extent)
+            self.open(name, Box::new(std::io::stdin()), 0, extent)
         } else if path.is_dir() {
             self.refuse_options("images", &[])?;
             #[cfg(feature = "images")]
@@ -199,15 +199,24 @@ impl Reader {
             #[cfg(not(feature = "images"))]
             Err(Problem::FeatureOff { format: "a folder of images", feature: "images" }.into())
         } else {
-            self.open(name, Box::new(std::fs::File::open(path)?), extent)
+            let file = std::fs::File::open(path)?;
+            let size = file.metadata()?.len();
+            self.open(name, Box::new(file), size, extent)
         }
     }
 
-    fn open<'a>(&self, name: &str, input: Source<'a>, extent: Extent) -> Result<Opened<'a>> {
+    /// `size` is the number of bytes, or 0 if that is not known.
+    fn open<'a>(
+        &self,
+        name: &str,
+        input: Source<'a>,
+        size: u64,
+        extent: Extent,
+    ) -> Result<Opened<'a>> {
         let (content, input) = source::identify(input, self.encoding.is_some(), extent)?;
         self.refuse_options(content.name(), content.options())?;
         match content {
-            Content::Text => self.open_text(name, input, extent),
+            Content::Text => self.open_text(name, input, size, extent),
             Content::Idx => idx::read(name, input, self).map(|table| self.opened(table)),
             #[cfg(feature = "arrays")]
             Content::Npy => npy::read(name, input, self).map(|table| self.opened(table)),
@@ -220,7 +229,13 @@ impl Reader {
         }
     }
 
-    fn open_text<'a>(&self, name: &str, input: Source<'a>, extent: Extent) -> Result<Opened<'a>> {
+    fn open_text<'a>(
+        &self,
+        name: &str,
+        input: Source<'a>,
+        size: u64,
+        extent: Extent,
+    ) -> Result<Opened<'a>> {
         let lines = Lines::open(input, self.encoding.as_deref())?;
         // Either option says that this is an ordinary table.
         if self.delimiter.is_none() && self.header.is_none() {
@@ -233,7 +248,7 @@ impl Reader {
         }
         let delimiter = dialect::delimiter(lines.head(), self)?;
         let format = Format::Text { delimiter: delimiter.map(char::from), decimal: Decimal::Point };
-        let records = Box::new(TextRecords::new(lines, delimiter));
+        let records = Box::new(TextRecords::new(lines, delimiter).of_size(size));
         Body::open(name, records, format, self, extent).map(Opened::Rows)
     }
 

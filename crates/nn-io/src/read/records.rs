@@ -127,6 +127,8 @@ pub(super) struct TextRecords<'a> {
     input: Vec<u8>,
     field: Vec<u8>,
     bulk: Bulk,
+    /// The file's bytes, until the columns have made room for them.
+    size: Option<u64>,
 }
 
 impl<'a> TextRecords<'a> {
@@ -140,7 +142,12 @@ impl<'a> TextRecords<'a> {
             input: Vec::new(),
             field: Vec::new(),
             bulk: Bulk::default(),
+            size: None,
         }
+    }
+
+    pub fn of_size(self, bytes: u64) -> Self {
+        Self { size: Some(bytes), ..self }
     }
 
     /// Parses the line in `input`, and more lines for as long as a quote is open.
@@ -221,7 +228,13 @@ impl Records for TextRecords<'_> {
         if !self.bulk.is_due() {
             return Ok(0);
         }
-        Ok(self.lines.offer(|text| self.bulk.read(text, self.delimiter, &mut target))?.rows)
+        let taken = self.lines.offer(|text| self.bulk.read(text, self.delimiter, &mut target))?;
+        // Columns that grow by doubling are copied, and touch twice the memory.
+        if let Some(size) = self.size.take_if(|_| taken.bytes > 1 << 20) {
+            let rows = (1.02 * size as f64 / taken.bytes as f64 * taken.rows as f64) as usize;
+            target.columns.iter_mut().for_each(|column| column.reserve(rows.min(target.most_rows)));
+        }
+        Ok(taken.rows)
     }
 
     fn take_note(&mut self) -> Option<ReadNote> {

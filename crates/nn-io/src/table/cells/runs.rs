@@ -65,6 +65,14 @@ impl Cells {
         }
     }
 
+    /// Makes room for about this many more rows, if there is any.
+    pub fn reserve(&mut self, rows: usize) {
+        let _ = match &mut self.store {
+            Store::Packed(cells) => cells.try_reserve(rows),
+            Store::Wide(cells) => cells.try_reserve(rows),
+        };
+    }
+
     /// The mark with which this column's numbers are packed, if they are.
     pub fn packing(&self) -> Option<Decimal> {
         matches!(self.store, Store::Packed(_)).then_some(self.mark.unwrap_or(Decimal::Point))
