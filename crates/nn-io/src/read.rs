@@ -66,6 +66,7 @@ pub struct Reader {
 
 /// How a model uses a column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ColumnType {
     /// As numbers.
     Number,

@@ -6,6 +6,7 @@ use super::error::Problem;
 
 /// One stated limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Limit {
     /// The most that is accepted.
     pub most: u64,
