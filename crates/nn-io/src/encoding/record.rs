@@ -96,7 +96,7 @@ impl NumberStep {
     }
 
     /// The input, and what was odd about the value; or nothing if it is too large for `T`.
-    #[inline]
+    #[inline(always)] // It runs for each cell, and the logarithm makes it look too large to inline.
     pub(super) fn apply<T: Real>(
         &self,
         value: f64,
