@@ -95,3 +95,23 @@ fn adaline_approaches_least_squares() {
         .unwrap();
     assert_close(adaline.parameters().values(), exact.as_slice(), 1e-3);
 }
+
+#[test]
+fn a_wrong_winner_gives_way_by_the_rate() {
+    let mut layer = Layer::<f64>::zeros(2, 3, Activation::LINEAR).unwrap();
+    layer.biases_mut().unwrap()[1] = 1.0;
+    let example = Examples::classes([[2.0, -4.0]], &[2], 3).unwrap();
+    Delta::new()
+        .winner_takes_all(true)
+        .rate(0.25)
+        .epochs(1)
+        .start(&layer, &example)
+        .unwrap()
+        .update(&mut layer, &example)
+        .unwrap();
+    assert_close(
+        layer.parameters().values(),
+        &[0.0, 0.0, -0.5, 1.0, 0.5, -1.0, 0.0, 0.75, 0.25],
+        0.0,
+    );
+}

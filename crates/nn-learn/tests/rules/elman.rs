@@ -140,3 +140,14 @@ fn under_elmans_rule_the_error_dips_at_the_third_bit() {
         "{errors:?}"
     );
 }
+
+#[test]
+fn a_threshold_in_either_layer_is_refused() {
+    let data = Sequences::<f32>::new(noise(5, 1, 0), noise(5, 1, 1)).unwrap();
+    for (hidden, output) in
+        [(Activation::SIGN, Activation::LINEAR), (Activation::Tanh, Activation::SIGN)]
+    {
+        let mut net = Elman::new(1, (2, hidden), (1, output), 0).unwrap();
+        assert_eq!(Bptt::new().train(&mut net, &data), Err(nn_learn::Error::Threshold));
+    }
+}

@@ -363,3 +363,33 @@ fn a_saved_run_whose_state_is_of_other_settings_is_refused() {
         &Fitness::Examples(&examples),
     );
 }
+
+#[test]
+fn an_epochs_error_is_the_mean_and_one_that_explodes_ends_the_run_while_still_finite() {
+    // Each step multiplies the miss by 1 − η = −3.
+    let examples = Examples::<f64>::new([[1.0], [1.0]], [[0.0], [0.0]]).unwrap();
+    let start = Feedforward::builder(1)
+        .biases(false)
+        .layer(1, Activation::LINEAR)
+        .build_from(&[1.0])
+        .unwrap();
+    let train =
+        |epochs| Backprop::new().rate(4.0).epochs(epochs).train(&mut start.clone(), &examples);
+    assert_eq!(train(1).unwrap().error(), (1.0 + 9.0) / 2.0);
+    assert!(matches!(train(50), Err(Error::Diverged { .. })));
+}
+
+#[test]
+#[cfg(feature = "parallel")]
+fn a_large_step_runs_on_the_threads_that_are_lent() {
+    let (examples, threads, mut places) =
+        (classes::<f32>(64, 300, 3, 0), Threads::new(2), Vec::new());
+    let mut net = network(&[300, 100, 3], Activation::Tanh, Activation::Softmax, 0);
+    let mut on_step = |_: &Feedforward, _: &[u32]| places.push(std::thread::current().id());
+    Backprop::adam()
+        .batch(64)
+        .epochs(1)
+        .train_with(&mut net, &examples, Watch::new().threads(&threads).on_step(&mut on_step))
+        .unwrap();
+    assert!(places.len() == 1 && places[0] != std::thread::current().id());
+}
