@@ -106,6 +106,7 @@ pub const NEIGHBOURS: &[Case] = &[
     case(Work::PredictOne { sizes: &[3, 17, 1] }, 1000, &["fann"], 0.0),
     case(Work::Predict { sizes: &[784, 128, 10], activation: Relu }, 20_000, &["onnxruntime"], 0.0),
     case(Work::Predict { sizes: &[17, 100, 100], activation: Tanh }, 20_000, &["onnxruntime"], 0.0),
+    case(Work::Som { inputs: 784, side: 30, online: false }, 20_000, &["xpysom"], 0.0),
     case(Work::Som { inputs: 3, side: 50, online: false }, 50_000, &["xpysom"], 0.0),
     case(Work::Som { inputs: 100, side: 7, online: true }, 10_000, &["kohonen"], 0.0),
     case(Work::Elman { sizes: [1, 100, 3], steps: 20, batch: 7 }, 14_000, &["jax"], 0.0),
