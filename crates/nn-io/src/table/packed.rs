@@ -5,7 +5,7 @@
 /// From the lowest bit: four for the count of decimals (or `WORD`), one for the sign, and 27 for
 /// the digits. Digits and powers of ten are exact in `f64`, so their quotient is the correctly
 /// rounded value.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Packed(pub u32);
 
 const WORD: u32 = 15;
@@ -38,6 +38,8 @@ pub(super) fn join_digits(values: u64) -> u64 {
 impl Packed {
     /// A cell that has yet to be read in full.
     pub const UNKNOWN: Self = Self(u32::MAX);
+    /// An empty cell, before its column has said which word that is.
+    pub const EMPTY: Self = Self(u32::MAX - 16);
 
     pub fn from_word(index: usize) -> Self {
         Self((index as u32) << 4 | WORD)
@@ -72,11 +74,12 @@ impl Packed {
     }
 
     /// As [`parse`](Self::parse) for a cell of up to eight characters after its sign, and
-    /// [`UNKNOWN`](Self::UNKNOWN) for any other. It takes the eight bytes that end with the cell,
-    /// and has no branch, so that a loop over it compiles to SIMD.
+    /// [`EMPTY`](Self::EMPTY) or [`UNKNOWN`](Self::UNKNOWN) for any other. It takes the eight bytes
+    /// that end with the cell, and has no branch, so that a loop over it compiles to SIMD.
     #[inline(always)]
     pub fn parse_short(last_eight: u64, length: u64, first: u64, mark: u8) -> Self {
-        let negative = first == u64::from(b'-');
+        let (negative, other) =
+            (first == u64::from(b'-'), if length == 0 { Self::EMPTY } else { Self::UNKNOWN });
         let length = length.wrapping_sub(u64::from(negative));
         let shift = length.wrapping_neg().wrapping_mul(8) % 64;
         // Masks of bytes: the cell, its first character, its mark, and what is before and after.
@@ -96,7 +99,7 @@ impl Packed {
         let closed_up = (values & before) << 8 | values & after;
         let digits = join_digits(if others == 0 { values } else { closed_up });
         let decimals = (after & EACH).wrapping_mul(EACH) >> 56;
-        if is_plain { Self::new(negative, digits, decimals as usize) } else { Self::UNKNOWN }
+        if is_plain { Self::new(negative, digits, decimals as usize) } else { other }
     }
 
     #[inline(always)]

@@ -163,6 +163,16 @@ proptest! {
 }
 
 #[test]
+fn gaps_among_many_numbers_stay_in_their_rows() {
+    let is_gap = |row: usize| row > 300 && row.is_multiple_of(7);
+    let line = |row| if is_gap(row) { "1,\n".into() } else { format!("1,{row}.5\n") };
+    let table = read(format!("a,x\n{}", (0..40_000).map(line).collect::<String>()));
+    for row in 0..40_000 {
+        assert_eq!(table.columns()[1].text(row), (!is_gap(row)).then(|| format!("{row}.5").into()));
+    }
+}
+
+#[test]
 fn doubles_of_every_size_are_read_back_exactly() {
     let mut random = nn_io::networks::Random::new(1);
     let mut cells = Vec::new();

@@ -23,7 +23,14 @@ impl Cells {
             && !has_markers
         {
             store.extend(packed.clone());
-            if store[start..].iter().fold(true, |all, &packed| all & is_usable(packed)) {
+            let (gap, mut are_all_known) =
+                (self.empty.map_or(Packed::UNKNOWN, Packed::from_word), true);
+            for packed in &mut store[start..] {
+                let is_gap = *packed == Packed::EMPTY;
+                are_all_known &= is_usable(*packed) | (is_gap & self.empty.is_some());
+                *packed = if is_gap { gap } else { *packed };
+            }
+            if are_all_known {
                 return;
             }
             store.truncate(start);
