@@ -315,7 +315,14 @@ fn an_elman_network_made_of_layers_steps_through_them() {
     let state = &mut Context::new();
     network.step(x.as_slice(), state).unwrap();
     let found = nalgebra::DVector::from_column_slice(network.step(x.as_slice(), state).unwrap());
-    assert!((found - expected).norm() < 1e-12);
+    assert!((&found - expected).norm() < 1e-12);
+    let resumed = &mut Context::from_values(first.as_slice());
+    assert!(
+        (nalgebra::DVector::from_column_slice(network.step(x.as_slice(), resumed).unwrap())
+            - found)
+            .norm()
+            < 1e-12
+    );
 }
 
 #[test]
@@ -342,4 +349,13 @@ fn clusters_of_a_chain_merge_where_the_sum_of_squares_grows_least() {
             (0..12).map(|unit| edges.partition_point(|&edge| edge <= unit) - 1).collect();
         assert_eq!(map.clusters(edges.len() - 1, &hits).unwrap(), expected);
     }
+}
+
+#[test]
+fn a_torus_joins_opposite_edges() {
+    let flat = Lattice::new(5, 4, Cells::Rectangular).unwrap();
+    assert_eq!(
+        [flat, flat.torus().unwrap()].map(|lattice| [4, 15].map(|unit| lattice.distance(0, unit))),
+        [[4.0, 3.0], [1.0, 1.0]]
+    );
 }

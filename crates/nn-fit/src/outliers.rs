@@ -1,9 +1,9 @@
 //! Finding the few cells, such as a stray 99999, that would squeeze the rest of their column into a point.
 //! Compression is no remedy: the cell is still far out, and spoils the scores of the fold that holds it out.
 
-use nn_io::Column;
+use std::collections::BTreeSet;
 
-use crate::{Error, Note, encoding::for_each_row, job::Job};
+use crate::{Error, Note, encoding::for_each_row, job::Job, target::Target};
 
 /// The rows from which a column's bulk is estimated.
 const SAMPLE: usize = 1000;
@@ -22,7 +22,9 @@ pub(crate) fn set_aside(job: &Job<'_>, rows: &mut Vec<u32>) -> Result<Vec<Note>,
     let columns = job.table.columns();
     let (numbers, bulks): (Vec<usize>, Vec<(f64, f64)>) = (job.selection.inputs.iter())
         .filter(|(index, categories)| categories.is_none() && !columns[*index].is_pixels())
-        .filter_map(|&(index, _)| Some((index, bulk(&columns[index], rows)?)))
+        .filter_map(|&(index, _)| {
+            Some((index, bulk(|row| columns[index].number(row as usize), rows)?))
+        })
         .unzip();
     let mut ends = vec![Vec::new(); numbers.len()];
     for_each_row(job.table, &numbers, rows, |row| {
@@ -42,8 +44,12 @@ pub(crate) fn set_aside(job: &Job<'_>, rows: &mut Vec<u32>) -> Result<Vec<Note>,
         if count == 0 || count > 2 * rows.len().div_ceil(RARITY) {
             continue;
         }
-        let is_wild = |row: &mut u32| is_outside(tame, column.number(*row as usize));
-        let wild: Vec<u32> = rows.extract_if(.., is_wild).collect();
+        let (wild, others): (Vec<u32>, Vec<u32>) =
+            rows.iter().partition(|&&row| is_outside(tame, column.number(row as usize)));
+        if mark_a_target(&job.target, &wild, &others) {
+            continue;
+        }
+        *rows = others;
         notes.extend(wild.first().map(|&first| Note::Outliers {
             column: column.name().to_owned(),
             rows: wild.len(),
@@ -54,16 +60,35 @@ pub(crate) fn set_aside(job: &Job<'_>, rows: &mut Vec<u32>) -> Result<Vec<Note>,
     Ok(notes)
 }
 
+/// Whether these rows stand out in a target too, as large frauds do. Then their values are no slips.
+fn mark_a_target(target: &Target, wild: &[u32], others: &[u32]) -> bool {
+    if target.classes().is_some() {
+        let count = |rows: &[u32], class| {
+            rows.iter().filter(|&&row| target.class(row) == Some(class)).count()
+        };
+        let classes: BTreeSet<usize> = wild.iter().filter_map(|&row| target.class(row)).collect();
+        // Slips fall on all classes alike, so they are at most a few in a hundred of each.
+        return classes
+            .into_iter()
+            .any(|class| count(wild, class) > (count(others, class) / 20).max(1));
+    }
+    (0..target.actual.columns()).any(|column| {
+        let value = |row: u32| target.actual.row(row as usize)[column];
+        let unusual = |bulk| wild.iter().filter(|&&row| is_outside(bulk, value(row))).count();
+        bulk(value, others).is_some_and(|bulk| unusual(bulk) > (wild.len() / 2).max(1))
+    })
+}
+
 fn is_outside((low, high): (f64, f64), value: f64) -> bool {
     value < low || value > high
 }
 
 /// The range without the ends that may be wild. A column that is mostly one value has none: its
 /// rare values are what it says.
-fn bulk(column: &Column, rows: &[u32]) -> Option<(f64, f64)> {
+fn bulk(value: impl Fn(u32) -> f64, rows: &[u32]) -> Option<(f64, f64)> {
     let sample = rows.iter().step_by(rows.len().div_ceil(SAMPLE));
     let mut sorted: Vec<f64> =
-        sample.map(|&row| column.number(row as usize)).filter(|value| !value.is_nan()).collect();
+        sample.map(|&row| value(row)).filter(|value| !value.is_nan()).collect();
     sorted.sort_unstable_by(f64::total_cmp);
     let count = sorted.len();
     let end = count.div_ceil(RARITY);

@@ -1,6 +1,9 @@
 //! Mapping a table's numeric columns.
 
-use nn_core::{Activation, Cells, Distance, Lattice, Real, Samples, math::PrincipalComponents};
+use nn_core::{
+    Activation, Cells, Distance, Lattice, Real, Samples, math::PrincipalComponents,
+    metrics::Summary,
+};
 use nn_io::{Coding, Family, Gap, Map, Trained};
 use nn_learn::{Kohonen, Neighborhood};
 
@@ -298,6 +301,12 @@ impl Recipe for SomSettings {
             .transpose()?;
         let clusters =
             clusters.map(|count| som.clusters(count.min(hits.len()), &hits)).transpose()?;
+        let means = clusters
+            .as_ref()
+            .map(|clusters| cluster_means(&som, clusters, &samples, job))
+            .transpose()?;
+        let mut map = Map::new(som);
+        (map.hits, map.labels, map.clusters, map.means) = (Some(hits), labels, clusters, means);
         let settings = Settings::rule(names::of(
             SOM_RULES,
             if is_online { SomRule::Online } else { SomRule::Batch },
@@ -307,12 +316,37 @@ impl Recipe for SomSettings {
         .with("final radius", last)
         .with_some("rate", options.rate)
         .with_some("grown", self.grow.then_some("yes"));
-        Outcome::new(
-            encoding,
-            Trained::Som(Map { som, hits: Some(hits), labels, clusters }),
-            rows,
-            settings,
-            history,
-        )
+        Outcome::new(encoding, Trained::Som(map), rows, settings, history)
     }
+}
+
+/// The mean of each cluster's rows. Its units' weights would not do, since neighbours pull them together.
+fn cluster_means<T: Real>(
+    som: &nn_core::Som<T>,
+    clusters: &[usize],
+    samples: &Samples<'_, T>,
+    job: &Job<'_>,
+) -> Result<Vec<Vec<T>>, Error> {
+    let count = clusters.iter().max().map_or(0, |last| last + 1);
+    let [mut of_rows, mut of_units] =
+        [(); 2].map(|()| vec![vec![Summary::default(); som.inputs()]; count]);
+    let add = |columns: &mut [Summary], row: &[T]| {
+        columns.iter_mut().zip(row).for_each(|(column, value)| column.add(value.widen()))
+    };
+    som.for_each_winner(samples, &job.threads, |sample, winner| {
+        winner.into_iter().for_each(|winner| add(&mut of_rows[clusters[winner.unit]], sample));
+    })?;
+    som.codebook()
+        .iter()
+        .zip(clusters)
+        .for_each(|(weights, &cluster)| add(&mut of_units[cluster], weights));
+    // Only the units can stand in for a column in which a cluster has no value.
+    let mean = |(rows, units): (&Summary, &Summary)| {
+        T::of(if rows.count() > 0 { rows } else { units }.mean())
+    };
+    Ok(of_rows
+        .iter()
+        .zip(&of_units)
+        .map(|(rows, units)| rows.iter().zip(units).map(mean).collect())
+        .collect())
 }

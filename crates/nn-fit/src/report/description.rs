@@ -281,11 +281,11 @@ fn clusters(f: &mut fmt::Formatter<'_>, model: &Model, map: &Map<f64>) -> fmt::R
     for (input, (name, scale)) in
         encoding.names().iter().zip(encoding.scales()).enumerate().take(MOST_SHOWN_INPUTS)
     {
-        let mean = |cluster| {
-            total(cluster, &|unit| hits(unit) * map.som.components().get(input, unit))
-                / total(cluster, &hits)
-        };
-        rows.push(across(name, &|cluster| figure(scale.invert(mean(cluster)))));
+        rows.extend(
+            map.means
+                .as_ref()
+                .map(|means| across(name, &|cluster| figure(scale.invert(means[cluster][input])))),
+        );
     }
     table(f, rows)
 }

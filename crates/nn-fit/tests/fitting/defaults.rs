@@ -290,6 +290,24 @@ fn a_stray_value_is_set_aside_and_a_long_tail_is_not() {
 }
 
 #[test]
+fn far_values_that_mark_the_target_are_no_strays() {
+    let table = generated("amount,fraud,loss,idle", 400, |row, random| {
+        let is_fraud = row % 100 == 3;
+        let amount = random.normal() + if is_fraud { 1e4 + row as f64 } else { 0.0 };
+        format!(
+            "{amount},{is_fraud},{},{}",
+            random.normal() + 50.0 * f64::from(is_fraud),
+            random.normal()
+        )
+    });
+    for (target, rows) in [("fraud", 400), ("loss", 400), ("idle", 396)] {
+        let fitted =
+            quick(target).inputs(["amount"]).epochs(1).validation(0.0).fit(&table).unwrap();
+        assert_eq!(fitted.report.train.rows, rows, "{target}");
+    }
+}
+
+#[test]
 fn strays_are_found_between_the_sampled_rows_and_a_whole_cluster_is_kept() {
     // Of 2,000 rows, the even ones are sampled.
     let table = generated("a,twofold,y", 2000, |row, random| {

@@ -157,3 +157,22 @@ fn a_labelled_map_classifies_and_clusters() {
     };
     assert!(clusters("Gentoo").all(|gentoo| clusters("Chinstrap").all(|other| other != gentoo)));
 }
+
+#[test]
+fn a_clusters_means_are_those_of_its_rows() {
+    let table = generated("x", 60, |row, _| (100 * (row % 2) + row).to_string());
+    let model = Som::new()
+        .grid((4, 1))
+        .radius(2.0)
+        .final_radius(2.0)
+        .clusters(2)
+        .fit(&table)
+        .unwrap()
+        .model;
+    let nn_io::Trained::Som(map) = &*model.network::<f64>().unwrap() else { panic!("no map") };
+    let scale = model.encoding().scales()[0];
+    let mut means: Vec<f64> =
+        map.means.iter().flatten().map(|mean| scale.invert(mean[0]).round()).collect();
+    means.sort_by(f64::total_cmp);
+    assert_eq!(means, [29.0, 130.0]);
+}

@@ -70,6 +70,7 @@ pub struct Memory<T: Real = f32> {
 
 /// A self-organizing map, with what is known of each unit.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct Map<T: Real = f32> {
     /// The map.
     pub som: Som<T>,
@@ -79,6 +80,8 @@ pub struct Map<T: Real = f32> {
     pub labels: Option<Vec<usize>>,
     /// The cluster of each unit, if they were clustered.
     pub clusters: Option<Vec<usize>>,
+    /// For each cluster, the mean of each encoded input over its training rows, if that is known.
+    pub means: Option<Vec<Vec<T>>>,
 }
 
 impl<T: Real> Trained<T> {
@@ -183,6 +186,11 @@ impl<T: Real> Trained<T> {
 }
 
 impl<T: Real> Map<T> {
+    /// A map with nothing known of its units.
+    pub fn new(som: Som<T>) -> Self {
+        Self { som, hits: None, labels: None, clusters: None, means: None }
+    }
+
     fn check(&self, encoding: &Encoding) -> Result<(), Error> {
         let (units, classes) = (
             self.som.lattice().units(),
@@ -202,6 +210,15 @@ impl<T: Real> Map<T> {
                 .is_none_or(|list| list.len() == units && list.iter().all(|&entry| entry < limit));
             Error::unless(fits, "the hits, labels or clusters are not those of the map's units")?;
         }
-        Ok(())
+        let count = self.clusters.iter().flatten().max().map(|last| last + 1);
+        let fits = |mean: &Vec<T>| {
+            mean.len() == self.som.inputs() && nn_core::math::vector::all_finite(mean)
+        };
+        Error::unless(
+            self.means
+                .as_ref()
+                .is_none_or(|means| Some(means.len()) == count && means.iter().all(fits)),
+            "the means are not those of the map's clusters",
+        )
     }
 }

@@ -137,7 +137,7 @@ impl Header {
             settings: vec![("neighborhood".into(), self.neighborhood)],
             ..Training::default()
         };
-        Ok(Model::new(encoding, Trained::Som(Map { som, hits: None, labels, clusters: None }))?
+        Ok(Model::new(encoding, Trained::Som(Map { labels, ..Map::new(som) }))?
             .with_training(training))
     }
 }

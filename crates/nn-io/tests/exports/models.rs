@@ -134,7 +134,9 @@ fn som<T: Real>(distance: Distance) -> Trained<T> {
     let lattice = Lattice::new(4, 2, Cells::Hexagonal).unwrap().torus().unwrap();
     let som = Som::new(lattice, random(8, WIDTH)).unwrap().with_distance(distance);
     let cycle = |count| Some((0..8).map(|unit| unit % count).collect());
-    Trained::Som(Map { som, hits: None, labels: cycle(HOSTILE.len()), clusters: cycle(3) })
+    let mut map = Map::new(som);
+    (map.labels, map.clusters) = (cycle(HOSTILE.len()), cycle(3));
+    Trained::Som(map)
 }
 
 fn of_precision<T: Real>() -> Vec<Model> {

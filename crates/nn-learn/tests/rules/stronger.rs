@@ -135,7 +135,7 @@ fn bayesian_regularisation_of_a_linear_unit_ends_at_the_evidences_optimum() {
     let mut net =
         Feedforward::builder(6).biases(false).layer(1, Activation::LINEAR).build(0).unwrap();
     let mut run = LevenbergMarquardt::bayesian().start(&net, &examples).unwrap();
-    run.finish(&mut net, &examples, Watch::new()).unwrap();
+    assert_eq!(run.finish(&mut net, &examples, Watch::new()), Ok(Stop::Settled));
     // It stops once λ is within a hundredth.
     assert_close(run.effective_parameters(), &[gamma], 0.03);
     assert_close(net.parameters().values(), w.as_slice(), 0.005);

@@ -78,8 +78,8 @@ pub fn map(lattice: Lattice) -> Model {
     let units = lattice.units();
     let som = Som::new(lattice, Samples::from_fn(units, 1, |unit, _| unit as f32)).unwrap();
     let halves = Some((0..units).map(|unit| 2 * unit / units).collect::<Vec<_>>());
-    let map =
-        Map { som, hits: Some((0..units).collect()), labels: halves.clone(), clusters: halves };
+    let mut map = Map::new(som);
+    (map.hits, map.labels, map.clusters) = (Some((0..units).collect()), halves.clone(), halves);
     let scale = Scale { centre: 100.0, spread: 10.0 };
     Model::new(encoding(&["a"], scale, classes(&["low", "high"])), Trained::Som(map)).unwrap()
 }

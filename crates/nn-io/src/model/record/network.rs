@@ -72,6 +72,7 @@ pub(in crate::model) struct MapRecord<T> {
     hits: Option<Vec<usize>>,
     labels: Option<Vec<usize>>,
     clusters: Option<Vec<usize>>,
+    means: Option<Vec<Vec<T>>>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -147,7 +148,7 @@ impl<T: Real> NetworkRecord<T> {
                     patterns: network.patterns().iter().zip(names).map(pattern).collect(),
                 })
             }
-            Trained::Som(Map { som, hits, labels, clusters }) => Self::Som(MapRecord {
+            Trained::Som(Map { som, hits, labels, clusters, means }) => Self::Som(MapRecord {
                 width: som.lattice().width(),
                 height: som.lattice().height(),
                 hexagonal: som.lattice().cells() == Cells::Hexagonal,
@@ -161,6 +162,9 @@ impl<T: Real> NetworkRecord<T> {
                 hits: hits.clone(),
                 labels: labels.clone(),
                 clusters: clusters.clone(),
+                means: means
+                    .as_ref()
+                    .map(|means| means.iter().map(|mean| convert(mean.iter().copied())).collect()),
             }),
         }
     }
@@ -217,6 +221,7 @@ impl<T: Real> NetworkRecord<T> {
                 hits,
                 labels,
                 clusters,
+                means,
             }) => {
                 let lattice = Lattice::try_from((
                     width,
@@ -233,6 +238,7 @@ impl<T: Real> NetworkRecord<T> {
                     hits,
                     labels,
                     clusters,
+                    means,
                 })
             }
         })
