@@ -142,6 +142,13 @@ fn under_elmans_rule_the_error_dips_at_the_third_bit() {
 }
 
 #[test]
+fn pieces_score_each_step_once_after_their_warm_up() {
+    let whole = || Sequences::<f64>::new(noise(7, 1, 0), noise(7, 1, 1)).unwrap();
+    let spans = [(0..3, 0), (1..6, 2), (4..7, 2)].map(|(rows, warm_up)| Span { rows, warm_up });
+    assert_eq!(whole().pieces(3, 2), whole().spans(spans).unwrap());
+}
+
+#[test]
 fn a_threshold_in_either_layer_is_refused() {
     let data = Sequences::<f32>::new(noise(5, 1, 0), noise(5, 1, 1)).unwrap();
     for (hidden, output) in
