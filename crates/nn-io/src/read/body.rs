@@ -106,10 +106,13 @@ impl<'a> Body<'a> {
             self.headings.iter().map(|h| Cells::new(h.verbatim)).collect();
         let mut origin = Origin::new(&self.name, matches!(self.format, Format::Text { .. }));
         let mut rows = 0;
-        let has_room = |columns: &[Cells], rows: usize| {
-            rows < most_rows || (rows / 2 < most_rows && totals::could_close(columns, rows - 1))
+        let has_room = |body: &Self, columns: &[Cells], rows: usize| {
+            let could_close = || {
+                !body.empty_rows.is_empty() || totals::could_close(columns, rows - 1, &body.record)
+            };
+            rows < most_rows || (rows / 2 < most_rows && could_close())
         };
-        while self.has_more() && has_room(&columns, rows) {
+        while self.has_more() && has_room(self, &columns, rows) {
             limits::check_shape(rows + 1, width)?;
             if let Some(line) = self.empty_rows.next() {
                 origin.push(rows, line);
@@ -137,7 +140,7 @@ impl<'a> Body<'a> {
             self.advance()?;
         }
         limits::check_shape(rows, width)?;
-        Ok(self.finish(columns, origin))
+        self.finish(columns, origin)
     }
 
     /// Finds the next row of data, past whatever is only layout.
@@ -221,7 +224,7 @@ impl<'a> Body<'a> {
         Err(error.in_column(&self.headings[column].name))
     }
 
-    /// Takes closing totals off the last chunk, and gives their cells.
+    /// Takes closing totals and their footnotes off the last chunk, and gives the totals' cells.
     fn take_totals(
         &mut self,
         cells: &mut [Cells],
@@ -234,13 +237,17 @@ impl<'a> Body<'a> {
         }
         let Some(rows) = self.totals.closing(cells) else { return Vec::new() };
         notes.extend(rows.clone().map(|row| ReadNote::SkippedTotals { line: origin.line(row) }));
+        if rows.end < cells[0].len() {
+            let (rows, first_line) = (cells[0].len() - rows.end, origin.line(rows.end));
+            notes.push(ReadNote::SkippedRows { rows, first_line });
+        }
         let spelled = |row| cells.iter().map(|column| column.spelling(row).into_owned()).collect();
         let (kept, footer) = (totals::rows_above(cells, rows.start), rows.map(spelled).collect());
         cells.iter_mut().for_each(|column| column.truncate(kept));
         footer
     }
 
-    fn finish(&mut self, mut cells: Vec<Cells>, origin: Origin) -> Table {
+    fn finish(&mut self, mut cells: Vec<Cells>, origin: Origin) -> Result<Table> {
         let mut notes = std::mem::take(&mut self.notes);
         notes.splice(..0, self.records.take_note());
         if let Some((rows, first_line)) = self.skipped.take_if(|_| !self.is_held) {
@@ -261,6 +268,9 @@ impl<'a> Body<'a> {
         }
 
         let footer = self.take_totals(&mut cells, &origin, &mut notes);
+        if let Some(row) = totals::first_subtotal(&cells) {
+            return Err(origin.error_at(row, Problem::Subtotal));
+        }
         let column = |(cells, heading): (Cells, &Heading)| {
             Column::new(heading.name.clone(), Data::Cells(cells), heading.role)
         };
@@ -273,6 +283,6 @@ impl<'a> Body<'a> {
         let mut table = Table::new(columns, origin, self.format.clone());
         (table.has_header, table.notes, table.footer) = (has_header, notes, footer);
         table.missing = self.rules.gap_words.clone();
-        table
+        Ok(table)
     }
 }

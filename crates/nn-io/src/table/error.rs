@@ -59,6 +59,8 @@ pub enum Problem {
     BadDelimiter(char),
     #[error("the {option} option does not apply to {format}")]
     NotApplicable { option: &'static str, format: &'static str },
+    #[error("this row is a subtotal of the rows above it, not data; delete the rows of subtotals")]
+    Subtotal,
     #[error("a quote opens here and is never closed")]
     OpenQuote,
     #[error("expected {expected} cells, found {found} in {}", quoted(row))]

@@ -74,8 +74,18 @@ fn rustc(folder: &Path, arguments: &str) {
 }
 
 /// Labels, and what people type for them: some are those labels, some gaps, and some unseen.
-const LABELS: [&str; 7] = ["Dream", "Évora", "Aa", "aa", "No", "AaBb", "ΟΔΟΣ"];
-const TYPED: [&str; 20] = [
+const LABELS: [&str; 10] =
+    ["<=50K", "Inc.", "-.", "Dream", "Évora", "Aa", "aa", "No", "AaBb", "ΟΔΟΣ"];
+const TYPED: [&str; 29] = [
+    "<=50k.",
+    "INC",
+    "Inc..",
+    "-",
+    "-..",
+    "dream.",
+    "aa.",
+    "AA.",
+    "évora.",
     "Dream",
     " dREAM\t",
     "\u{a0}dream\u{feff}",

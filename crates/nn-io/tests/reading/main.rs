@@ -8,6 +8,7 @@ mod formats;
 mod output;
 mod prediction;
 mod properties;
+mod totals;
 #[cfg(feature = "workbook")]
 mod xlsx;
 

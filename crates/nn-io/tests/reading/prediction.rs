@@ -117,6 +117,16 @@ fn totals_are_found_wherever_the_chunks_end() {
     }
 }
 
+#[test]
+fn an_unlabelled_total_and_its_footnote_are_found_wherever_the_chunks_end() {
+    for (rows, space) in (8189..8195).flat_map(|rows| [(rows, ""), (rows, ",\n")]) {
+        let data: String = (1..=rows).map(|row| format!("{row},a\n")).collect();
+        let file = format!("x,kind\n{data}{},\n{space}Source: us,\n", rows * (rows + 1) / 2);
+        let tables = chunks(&for_model(), &file);
+        assert_eq!(tables.into_iter().map(|table| table.unwrap().rows()).sum::<usize>(), rows);
+    }
+}
+
 #[cfg(feature = "workbook")]
 #[test]
 fn a_sheets_empty_rows_and_totals_are_no_rows() {

@@ -6,6 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::{
     Model, Vocabulary,
     export::columns::Columns,
+    is_gap,
     text::{GAPS, GAPS_IN_ANY_CASE, trim},
 };
 
@@ -30,6 +31,7 @@ pub(super) fn of_inputs(model: &Model, columns: &Columns) -> Vec<Label> {
     if columns.list.iter().all(|column| column.labels.is_none()) {
         return Vec::new();
     }
+    let missing = &model.encoding().source.missing;
     let row = |column, code, text: &str, any_case: bool| {
         let other = if any_case { other_case(text) } else { text.into() };
         Label { column, code, texts: vec![text.into(), other] }
@@ -40,18 +42,27 @@ pub(super) fn of_inputs(model: &Model, columns: &Columns) -> Vec<Label> {
     let mut rows: Vec<Label> =
         each(columns).map(|(column, code, text)| label(column, code, text)).collect();
     for (column, code, text) in each(columns) {
-        let mut forms: Vec<String> =
-            vec![text.into(), trim(text).nfkc().collect(), trim(text).nfd().collect()];
-        forms.dedup();
-        rows.extend(
-            forms.iter().filter(|form| *form != text).map(|form| label(column, code, form)),
-        );
+        let is_data = |form: &&String| !is_gap(form) && !missing.contains(form);
+        rows.extend(respellings(text).iter().filter(is_data).map(|form| label(column, code, form)));
     }
     let gap = |text: &str, any_case| row(columns.list.len(), f64::NAN, text, any_case);
     rows.extend(GAPS.map(|text| gap(text, false)));
     rows.extend(GAPS_IN_ANY_CASE.map(|text| gap(text, true)));
-    rows.extend(model.encoding().source.missing.iter().map(|text| gap(text, false)));
+    rows.extend(missing.iter().map(|text| gap(text, false)));
     rows
+}
+
+/// The other spellings of a label: in each Unicode form, with and without a closing full stop.
+fn respellings(label: &str) -> Vec<String> {
+    let (known, word) = (Vocabulary::new([label]), trim(label));
+    let stem = word.strip_suffix('.').unwrap_or(word);
+    let stems: [String; 3] = [stem.into(), stem.nfkc().collect(), stem.nfd().collect()];
+    let mut forms: Vec<String> =
+        stems.into_iter().flat_map(|stem| [format!("{stem}."), stem]).collect();
+    forms.sort();
+    forms.dedup();
+    forms.retain(|form| form != label && known.position(form).is_some());
+    forms
 }
 
 /// What does not count around a label, but for the NUL that would end a string in C.
