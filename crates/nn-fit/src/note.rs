@@ -24,6 +24,7 @@ pub enum Note {
     RareClasses { labels: Vec<String> },
     TooFewToSplit { distinct: usize },
     TimeGoesBack { column: String, line: usize, times: usize },
+    SkippedSteps { column: String, line: usize, steps: usize },
     UnevenTime { column: String, line: usize },
     NetworkAddsNothing,
     NotConverged,
@@ -71,6 +72,10 @@ impl fmt::Display for Note {
             }
             Self::TimeGoesBack { column, line, times } => {
                 write!(f, "the time in column {} runs backward {times} time(s), first on line {line}; rows were taken in file order", quoted(column))
+            }
+            Self::SkippedSteps { column, line, steps } => {
+                let plural = if *steps == 1 { "" } else { "s" };
+                write!(f, "the time in column {} skips {steps} step{plural}, counted as gaps, first before line {line}", quoted(column))
             }
             Self::UnevenTime { column, line } => {
                 write!(f, "the time in column {} skips ahead, first on line {line}; each row still counts as one step", quoted(column))

@@ -38,7 +38,8 @@ pub use predict::{OutputColumn, Prediction, Predictions, Predictor};
 pub use read::{Chunks, ColumnType, Reader};
 #[cfg(feature = "table")]
 pub use table::{
-    Categories, Column, ColumnKind, CsvWriter, Format, Problem, ReadError, ReadNote, Table, limits,
+    Categories, Clock, Column, ColumnKind, CsvWriter, Format, Problem, ReadError, ReadNote, Table,
+    limits,
 };
 pub use text::number::{Decimal, parse_number};
 pub use text::vocabulary::Vocabulary;

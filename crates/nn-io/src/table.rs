@@ -4,6 +4,7 @@ mod cadence;
 mod categories;
 pub(crate) mod cells;
 pub(crate) mod changes;
+mod clock;
 pub(crate) mod column;
 pub(crate) mod dates;
 pub(crate) mod error;
@@ -23,6 +24,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 pub use categories::Categories;
+pub use clock::Clock;
 pub use column::Column;
 use column::Data;
 use error::Result;

@@ -144,6 +144,7 @@ impl Recipe for ElmanSettings {
             table,
             table.rows(),
             sequence.map(|index| table.columns()[index].name()),
+            None,
         )?;
         let spoken_for = [
             targets,

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use nn_io::{Column, ColumnKind, Model, Predictor, Table, Trained};
+use nn_core::Real;
+use nn_io::{Clock, Column, ColumnKind, Model, Predictor, Table, Trained};
 
 use crate::{
     Error, Note,
@@ -16,6 +17,9 @@ pub(crate) struct Timeline {
     pub sequences: Vec<Range<usize>>,
     /// The name of the last one.
     name: Option<String>,
+    /// Each row's step, which is past its number once time has skipped some.
+    places: Vec<usize>,
+    clock: Clock,
 }
 
 impl Timeline {
@@ -25,14 +29,24 @@ impl Timeline {
         table: &Table,
         rows: usize,
         sequence: Option<&str>,
+        time: Option<&str>,
     ) -> Result<(), Error> {
         let names = sequence
             .map(|name| table.find_name(name))
             .transpose()?
             .map(|index| &table.columns()[index]);
         let starts = names.map_or(Vec::new(), |column| column.changes(self.name.as_deref()));
-        for row in 0..rows {
-            let is_start = starts.binary_search(&row).is_ok();
+        let rows = (0..rows).map(|row| (row, starts.binary_search(&row).is_ok()));
+        let skips = match time.and_then(|name| table.find_name(name).ok()) {
+            Some(axis) => self.clock.skips(&table.columns()[axis], rows.clone()),
+            None => {
+                self.clock.restart();
+                Vec::new()
+            }
+        };
+        for (row, is_start) in rows {
+            let skipped = skips.get(row).copied().flatten().unwrap_or(0);
+            self.places.push(self.place(self.places.len()) + skipped);
             if is_start {
                 self.name = names.map(|column| column.spelling(row).into_owned());
             }
@@ -45,6 +59,30 @@ impl Timeline {
             }
         }
         Ok(())
+    }
+
+    /// The step that a row is; past the last row, the number of steps.
+    pub(super) fn place(&self, row: usize) -> usize {
+        self.places
+            .get(row)
+            .copied()
+            .unwrap_or_else(|| self.places.last().map_or(0, |last| last + 1))
+    }
+
+    /// The steps of each sequence.
+    pub(super) fn runs(&self) -> Vec<Range<usize>> {
+        self.sequences.iter().map(|rows| self.place(rows.start)..self.place(rows.end)).collect()
+    }
+
+    /// Moves each row of `width` values to its step, and leaves gaps in the steps between.
+    pub(super) fn spread<T: Real>(&self, values: &mut Vec<T>, width: usize) {
+        values.resize(self.place(self.places.len()) * width, T::NAN);
+        for (row, &place) in
+            self.places.iter().enumerate().rev().take_while(|(row, place)| row != *place)
+        {
+            values.copy_within(row * width..(row + 1) * width, place * width);
+            values[row * width..(row + 1) * width].fill(T::NAN);
+        }
     }
 
     /// Scores the predictions for a run of `rows`, coming to them through the tables `before` and the
@@ -67,7 +105,7 @@ impl Timeline {
         for (table, rows) in
             before.iter().map(|&table| (table, table.rows())).chain([(table, last as usize + 1)])
         {
-            timeline.extend(table, rows, series.sequence.as_deref())?;
+            timeline.extend(table, rows, series.sequence.as_deref(), series.time.as_deref())?;
             predictor.clear_notes();
             predicted.extend(
                 predictor
@@ -83,9 +121,9 @@ impl Timeline {
         );
         let actual: Vec<&[f64]> = actual.chunks_exact(usual.len()).collect();
         let predicted: Vec<&[f64]> = predicted.chunks_exact(predictor.columns().len()).collect();
-        for sequence in timeline.sequences {
+        for sequence in &timeline.sequences {
             let mut last_known = usual.clone();
-            for row in sequence.start..sequence.end.saturating_sub(series.horizon) {
+            for row in sequence.clone() {
                 // At a horizon of 0 the row's own target is what is asked for.
                 let known = if series.horizon > 0 {
                     Some(row)
@@ -99,8 +137,13 @@ impl Timeline {
                 {
                     *last = value;
                 }
-                if row >= sequence.start + series.warm_up && row + series.horizon >= first {
-                    scorer.add(actual[row + series.horizon], predicted[row], &last_known);
+                let (place, later) = (timeline.places[row], &timeline.places[row..sequence.end]);
+                // The step that it predicts may have no row.
+                if let Ok(ahead) = later.binary_search(&(place + series.horizon))
+                    && place >= timeline.places[sequence.start] + series.warm_up
+                    && row + ahead >= first
+                {
+                    scorer.add(actual[row + ahead], predicted[row], &last_known);
                 }
             }
         }
@@ -113,7 +156,7 @@ impl Timeline {
         if column.kind() == ColumnKind::Date {
             return Some(column.times().unwrap_or_default());
         }
-        let times = numbers(column);
+        let times = times_or_numbers(column);
         let steps: Vec<f64> = self.steps(&times).map(|(_, step)| step).collect();
         let usual = median(&steps)
             .filter(|&usual| usual != 0.0 && column.is_numeric() && steps.len() >= 4)?;
@@ -137,25 +180,32 @@ impl Timeline {
             table.columns()[index].name().to_owned(),
         );
         let steps: Vec<f64> = self.steps(&times).map(|(_, step)| step).collect();
-        let first_line = |is_odd: &dyn Fn(f64) -> bool| {
-            self.steps(&times).find(|&(_, step)| is_odd(step)).map(|(row, _)| table.line(row))
-        };
-        let (backward, usual) =
-            (steps.iter().filter(|&&step| step < 0.0).count(), median(&steps).unwrap_or(0.0));
-        Ok(
-            match (
-                first_line(&|step| step < 0.0),
-                first_line(&|step| step > 1.5 * usual && usual > 0.0),
-            ) {
-                (Some(line), _) if backward * 4 > steps.len() => {
-                    return Err(Error::Backward { line, column });
-                }
-                (Some(line), _) => vec![Note::TimeGoesBack { column, line, times: backward }],
-                (None, skip) => {
-                    skip.map(|line| Note::UnevenTime { column, line }).into_iter().collect()
-                }
-            },
-        )
+        let backward = steps.iter().filter(|&&step| step < 0.0).count();
+        if let Some((row, _)) = self.steps(&times).find(|&(_, step)| step < 0.0) {
+            let line = table.line(row);
+            return if backward * 4 > steps.len() {
+                Err(Error::Backward { line, column })
+            } else {
+                Ok(vec![Note::TimeGoesBack { column, line, times: backward }])
+            };
+        }
+        let rows =
+            self.sequences.iter().flat_map(|rows| rows.clone().map(|row| (row, row == rows.start)));
+        let skips = Clock::default().skips(&table.columns()[index], rows);
+        // Only the first of several axes has its skips counted.
+        let counted = |row: usize| self.places[row] - self.places[row - 1] - 1;
+        let is_counted = |row: &usize| skips[*row] == Some(counted(*row));
+        let skipping = || (1..skips.len()).filter(|&row| skips[row] != Some(0));
+        let steps = skipping().filter(is_counted).map(counted).sum();
+        let filled = skipping().find(is_counted).map(|row| Note::SkippedSteps {
+            column: column.clone(),
+            line: table.line(row),
+            steps,
+        });
+        let uneven = skipping()
+            .find(|row| !is_counted(row))
+            .map(|row| Note::UnevenTime { column, line: table.line(row) });
+        Ok(filled.into_iter().chain(uneven).collect())
     }
 
     /// The rows in which the calendar may repeat, going by the steps of a time axis.
@@ -165,7 +215,7 @@ impl Timeline {
             (DAY / 96.0, &[96]),
             (DAY / 48.0, &[48]),
             (DAY / 24.0, &[24]),
-            (DAY, &[5, 7]),
+            (DAY, &[5, 6, 7]),
             (7.0 * DAY, &[52]),
             (30.0 * DAY, &[12]),
             (91.0 * DAY, &[4]),
@@ -173,8 +223,7 @@ impl Timeline {
         const OF_YEARS: &[(f64, &[usize])] = &[(1.0 / 12.0, &[12]), (0.25, &[4])];
         let times = self.times(table, index).unwrap_or_default();
         let usual = median(&self.steps(&times).map(|(_, step)| step).collect::<Vec<_>>());
-        let known =
-            if table.columns()[index].kind() == ColumnKind::Date { OF_DATES } else { OF_YEARS };
+        let known = if table.columns()[index].calendar().is_some() { OF_DATES } else { OF_YEARS };
         let is_usual = |step: f64| usual.is_some_and(|usual| (usual / step - 1.0).abs() < 0.1);
         known.iter().find(|(step, _)| is_usual(*step)).map_or(&[], |(_, seasons)| seasons)
     }
@@ -193,6 +242,10 @@ pub(super) fn follows(axis: &Column, later: &Table) -> bool {
     let last = times(axis).into_iter().rfind(|time| !time.is_nan());
     let first = times(&later.columns()[index]).into_iter().find(|time| !time.is_nan());
     first.zip(last).is_none_or(|(first, last)| first > last)
+}
+
+fn times_or_numbers(column: &Column) -> Vec<f64> {
+    column.calendar().unwrap_or_else(|| numbers(column))
 }
 
 fn numbers(column: &Column) -> Vec<f64> {

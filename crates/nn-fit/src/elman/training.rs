@@ -51,8 +51,8 @@ pub(super) fn train<T: Real>(settings: &ElmanSettings, job: &Job<'_>) -> Result<
     };
     let mut steps =
         Steps { job, settings, tables: vec![table], timeline: Timeline::default(), horizon };
-    let sequence = steps.name(Role::Sequence);
-    steps.timeline.extend(table, table.rows(), sequence.as_deref())?;
+    let (sequence, time) = (steps.name(Role::Sequence), steps.name(Role::Time));
+    steps.timeline.extend(table, table.rows(), sequence.as_deref(), time.as_deref())?;
     let longest = steps.timeline.sequences.iter().map(Range::len).max().unwrap_or(0);
     let what = if sequence.is_some() {
         "adjacent rows of one sequence (sort the rows by sequence)"
@@ -76,7 +76,7 @@ pub(super) fn train<T: Real>(settings: &ElmanSettings, job: &Job<'_>) -> Result<
     }
     let held_out = match options.validation_table() {
         Some(other) => {
-            steps.timeline.extend(other, other.rows(), sequence.as_deref())?;
+            steps.timeline.extend(other, other.rows(), sequence.as_deref(), time.as_deref())?;
             steps.tables.push(other);
             Some((vec![table], other, all_rows(other)))
         }
@@ -158,7 +158,9 @@ impl Steps<'_> {
                 .values(),
             );
         }
-        for rows in &self.timeline.sequences {
+        self.timeline.spread(&mut inputs, width);
+        self.timeline.spread(&mut targets, outputs);
+        for rows in self.timeline.runs() {
             encoding.fill_sequence(&mut inputs[rows.start * width..rows.end * width]);
             let (targets, ahead) = (
                 &mut targets[rows.start * outputs..rows.end * outputs],
@@ -172,6 +174,7 @@ impl Steps<'_> {
 
     /// The spans whose scored steps predict these rows, each from the start of its sequence.
     fn spans(&self, predicted: Range<usize>, warm_up: usize) -> Vec<Span> {
+        let predicted = self.timeline.place(predicted.start)..self.timeline.place(predicted.end);
         let span = |rows: &Range<usize>| {
             let (first, end) = (
                 predicted.start.saturating_sub(self.horizon).max(rows.start + warm_up),
@@ -179,7 +182,7 @@ impl Steps<'_> {
             );
             (first < end).then(|| Span { rows: rows.start..end, warm_up: first - rows.start })
         };
-        self.timeline.sequences.iter().filter_map(span).collect()
+        self.timeline.runs().iter().filter_map(span).collect()
     }
 
     /// Trains on the first rows, and validates on any steps after them.
@@ -244,7 +247,7 @@ impl Steps<'_> {
             }
         };
         if let Some(path) = &path {
-            linear::subtract(path, &inputs, &mut targets, &self.timeline.sequences)?;
+            linear::subtract(path, &inputs, &mut targets, &self.timeline.runs())?;
             if inherited.is_none() {
                 network.weights_mut(ElmanWeights::Output).fill(T::ZERO);
             }

@@ -250,7 +250,15 @@ fn a_forecast_goes_on_with_the_time_axis_as_it_is_spelled() {
         ("2024-02-28 22:00|2024-02-28 23:00", "t|2024-02-29 00:00|2024-02-29 01:00"),
         // From Friday 5 January, on weekdays.
         ("2024-01-05|2024-01-08|2024-01-09|2024-01-10|2024-01-11", "t|2024-01-12|2024-01-15"),
-        ("202311|202312|202401|202402", "step|1|2"),
+        // From Monday 1 January, without Sundays.
+        (
+            "2024-01-01|2024-01-02|2024-01-03|2024-01-04|2024-01-05|2024-01-06|2024-01-08|2024-01-09|2024-01-10|2024-01-11|2024-01-12",
+            "t|2024-01-13|2024-01-15",
+        ),
+        ("2024-01-01|2024-01-03|2024-01-05|2024-01-08|2024-01-10", "t|2024-01-12|2024-01-15"),
+        ("202309|202310|202311", "t|202312|202401"),
+        ("202311|202312|202401|202402", "t|202403|202404"),
+        ("202351|202352|202401|202402", "step|1|2"),
         ("2024-01-01|2024-01-03|2024-02-20", "step|1|2"),
     ] {
         let file = times.split('|').fold("t,y\n".to_owned(), |text, time| text + time + ",100\n");
@@ -330,4 +338,85 @@ fn three_years_of_months_show_their_season() {
             assert!((step.values()[0] - truth(row)).abs() < 3.0, "{rows} rows, month {row}");
         }
     }
+}
+
+/// The seasonal series at these times, with the steps in `holes` left out or else left empty.
+fn holed(time: fn(usize) -> String, holes: &[usize], has_rows: bool) -> String {
+    let line = |step: usize| match (holes.contains(&step), has_rows) {
+        (false, _) => {
+            format!("{},{}\n", time(step), seasonal(step) + (step * step % 11) as f64 / 99.0)
+        }
+        (true, true) => format!("{},\n", time(step)),
+        (true, false) => String::new(),
+    };
+    (0..150).map(line).fold("t,y\n".to_owned(), |text, line| text + &line)
+}
+
+fn parsed(file: &str) -> Table {
+    io::Reader::new().read_from("t.csv", file.as_bytes()).unwrap()
+}
+
+/// Monday to Saturday, from Monday 1 January 2024.
+fn shop_day(step: usize) -> String {
+    let (mut month, mut day) = (0, step / 6 * 7 + step % 6);
+    for length in [31, 29, 31, 30, 31, 30] {
+        if day < length {
+            break;
+        }
+        (month, day) = (month + 1, day - length);
+    }
+    format!("2024-{:02}-{:02}", month + 1, day + 1)
+}
+
+const AXES: [fn(usize) -> String; 3] =
+    [|step| step.to_string(), |step| format!("{}{:02}", 1949 + step / 12, step % 12 + 1), shop_day];
+
+#[test]
+fn a_skipped_step_is_a_row_of_gaps() {
+    let holes = [20, 21, 70, 146];
+    for time in AXES {
+        let (skipping, gapped) = (holed(time, &holes, false), holed(time, &holes, true));
+        let fit = |file: &str| Elman::new("y").lags(7).epochs(1).validation(0.0).fit(&parsed(file));
+        let (fitted, twin) = (fit(&skipping).unwrap(), fit(&gapped).unwrap().model);
+        let note = Note::SkippedSteps { column: "t".into(), line: 22, steps: 4 };
+        assert!(fitted.report.notes.contains(&note), "{:?}", fitted.report.notes);
+
+        let mut predictor = twin.predictor();
+        assert_eq!(predictor.table(&parsed(&skipping)).unwrap().iter().count(), 146);
+        assert!(predictor.notes()[0].to_string().contains("skips 4 steps"));
+        let expected = values(&twin, &parsed(&gapped));
+        let expected: Vec<_> = (0..150)
+            .filter(|step| !holes.contains(step))
+            .map(|step| expected[step].clone())
+            .collect();
+        assert_eq!(values(&twin, &parsed(&skipping)), expected);
+        assert!(are_close(&values(&fitted.model, &parsed(&skipping))[7..], &expected[7..], 0.01));
+    }
+}
+
+#[test]
+fn a_season_keeps_its_place_past_a_skipped_step() {
+    for time in AXES {
+        let fitted = Elman::new("y").epochs(1).fit(&parsed(&holed(time, &[], false))).unwrap();
+        let is_of_time =
+            |note: &Note| matches!(note, Note::UnevenTime { .. } | Note::SkippedSteps { .. });
+        assert!(!fitted.report.notes.iter().any(is_of_time));
+        // A row's prediction is for the next step, so the row before the hole has no score.
+        let scored = |holes: &[usize]| {
+            let table = parsed(&holed(time, holes, false));
+            evaluate(&fitted.model, &table, Threads::one()).unwrap().scores
+        };
+        assert_eq!(scored(&[148]).rows, scored(&[]).rows - 2);
+        assert!(scored(&[148]).get("rmse") < Some(0.5));
+    }
+}
+
+#[test]
+fn nights_among_opening_hours_are_named_but_not_counted() {
+    let file = holed(|step| (step / 15 * 24 + step % 15).to_string(), &[], false);
+    let model = seasonal_model();
+    let mut predictor = model.predictor();
+    let last = predictor.table(&parsed(&file)).unwrap().row(149).values()[0];
+    assert!((last - seasonal(150)).abs() < 1.0);
+    assert!(predictor.notes().iter().any(|it| (it.oddity, it.rows) == (io::Oddity::UnevenTime, 9)));
 }

@@ -16,6 +16,10 @@ pub enum Oddity {
     FarOutside,
     /// A row that a series lacks to get through its warm-up before a forecast.
     ShortHistory,
+    /// A step of a regular time axis that has no row, and counts as a row of gaps.
+    SkippedStep,
+    /// A row whose time skips ahead by what cannot be counted in steps.
+    UnevenTime,
 }
 
 const ODDITIES: [Oddity; 3] = [Oddity::Gap, Oddity::Unseen, Oddity::FarOutside];
@@ -43,6 +47,14 @@ impl fmt::Display for PredictNote {
                     "column \"{column}\": the series is {rows} row{plural} too short for the model's warm-up, so the forecast is unreliable"
                 );
             }
+            Oddity::SkippedStep => {
+                let (steps, plural) = (self.rows, if self.rows == 1 { "" } else { "s" });
+                return write!(
+                    f,
+                    "column \"{column}\": the time skips {steps} step{plural}, counted as gaps"
+                );
+            }
+            Oddity::UnevenTime => "a time that skips ahead; each row still counts as one step",
             Oddity::Gap => "a gap, which was filled",
             Oddity::Unseen => {
                 "a category that training never saw, which counts as none of the known ones"

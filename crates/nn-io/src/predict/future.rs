@@ -67,7 +67,7 @@ impl Predictor<'_> {
         let forecast = self.forecast(steps)?;
 
         let continued = |axis: Recent| {
-            let times = Column::words(&axis.name, &axis.cells).continuation()?;
+            let times = Column::words(&axis.name, &axis.cells).continuation(&self.stream.clock)?;
             kept.retain(|column| column.name != axis.name);
             Some((axis.name, times))
         };

@@ -106,6 +106,8 @@ impl Predictor<'_> {
         &mut self,
         values: &[impl Into<Value<'v>> + Copy],
     ) -> Result<Prediction<'_>, Error> {
+        #[cfg(feature = "table")]
+        self.stream.clock.restart();
         let values = values.iter().map(|&value| value.into());
         either!(Engines, &mut self.engine, engine => engine.record(values, &mut self.row, &mut self.tally))?;
         Ok(Prediction::new(&self.columns, &self.row))
@@ -114,17 +116,25 @@ impl Predictor<'_> {
     /// Starts a new sequence.
     pub fn reset(&mut self) {
         either!(Engines, &mut self.engine, engine => engine.reset());
+        #[cfg(feature = "table")]
+        self.stream.clock.restart();
     }
 
     /// Starts the counts behind [`notes`](Self::notes) again.
     pub fn clear_notes(&mut self) {
         self.tally = Tally::new(self.model.encoding().inputs.len());
         self.forecast_note = None;
+        #[cfg(feature = "table")]
+        {
+            (self.stream.skipped, self.stream.uncounted) = (0, 0);
+        }
     }
 
     /// What was odd about the values so far, and about the last forecast.
     pub fn notes(&self) -> Vec<PredictNote> {
         let mut notes = self.tally.notes(self.model.encoding());
+        #[cfg(feature = "table")]
+        notes.extend(self.time_notes());
         notes.extend(self.forecast_note.clone());
         notes
     }

@@ -8,7 +8,7 @@ use super::{
     steps::{Step, settle},
 };
 use crate::{
-    Error, Model, Table, Trained, encoding::Matched, model::either, table::changes::Changes,
+    Clock, Error, Model, Table, Trained, encoding::Matched, model::either, table::changes::Changes,
 };
 
 /// What carries over from one chunk to the next.
@@ -16,6 +16,10 @@ use crate::{
 pub(super) struct Stream {
     threads: Threads,
     pub sequences: Changes,
+    pub clock: Clock,
+    /// The steps that had no row, and the skips in time that could not be counted.
+    pub skipped: usize,
+    pub uncounted: usize,
 }
 
 impl Model {
@@ -102,13 +106,17 @@ impl<T: Real> Engine<'_, T> {
                     if step.is_start {
                         self.reset();
                     }
-                    if step.is_future && self.can_feed_back(columns) {
-                        self.feed_back(inputs, columns).map_err(|_| overflow(row as usize))?;
-                    } else {
-                        self.sequence.given += 1;
-                    }
-                    self.sequence
-                        .step(series, targets, inputs, values)
+                    let mut take = |inputs: &mut [T]| {
+                        if step.is_future && self.can_feed_back(columns) {
+                            self.feed_back(inputs, columns)?;
+                        } else {
+                            self.sequence.given += 1;
+                        }
+                        self.sequence.step(series, targets, inputs, values)
+                    };
+                    (0..step.skipped)
+                        .try_for_each(|_| take(&mut vec![T::NAN; width]))
+                        .and_then(|()| take(inputs))
                         .map_err(|_| overflow(row as usize))?;
                 }
                 return Ok(());

@@ -165,13 +165,32 @@ fn most(claims: &[Claim], holds: impl Fn(&Claim) -> bool) -> bool {
 impl Above {
     const NONE: Self = Self { sum: 0.0, count: 0.0, terms: 0.0, least: f64::MAX, most: f64::MIN };
 
-    fn with(mut self, column: &Cells, rows: Range<usize>) -> Self {
-        for value in rows.map(|row| column.cell(row).number()).filter(|value| !value.is_nan()) {
-            (self.sum, self.count) = (self.sum + value, self.count + 1.0);
-            self.terms += f64::from(value != 0.0);
-            (self.least, self.most) = (self.least.min(value), self.most.max(value));
+    /// Every number that a model is given passes here, so it works in lanes and has no branch.
+    fn with(self, column: &Cells, rows: Range<usize>) -> Self {
+        const LANES: usize = 4;
+        const BLOCK: usize = 64 * LANES;
+        let [mut sum, mut count, mut terms] = [[0.0; LANES]; 3];
+        let (mut least, mut most) = ([self.least; LANES], [self.most; LANES]);
+        for first in rows.clone().step_by(BLOCK) {
+            let (mut block, length) = ([f64::NAN; BLOCK], BLOCK.min(rows.end - first));
+            column.copy_numbers(first, &mut block[..length]);
+            for values in block.chunks_exact(LANES).take(length.div_ceil(LANES)) {
+                for (lane, &value) in values.iter().enumerate() {
+                    sum[lane] += if value.is_nan() { 0.0 } else { value };
+                    count[lane] += if value.is_nan() { 0.0 } else { 1.0 };
+                    terms[lane] += if value.abs() > 0.0 { 1.0 } else { 0.0 };
+                    least[lane] = if value < least[lane] { value } else { least[lane] };
+                    most[lane] = if value > most[lane] { value } else { most[lane] };
+                }
+            }
         }
-        self
+        Self {
+            sum: self.sum + sum.iter().sum::<f64>(),
+            count: self.count + count.iter().sum::<f64>(),
+            terms: self.terms + terms.iter().sum::<f64>(),
+            least: least.into_iter().fold(f64::MAX, f64::min),
+            most: most.into_iter().fold(f64::MIN, f64::max),
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use jiff::civil::{Date, date};
 
-use super::column::Column;
+use super::{Column, ColumnKind};
 
 pub(super) const DAY: f64 = 86_400.0;
 /// A first year of two digits lies within 50 years of this one, as in POSIX.
@@ -38,6 +38,27 @@ impl Column {
         }
         .filter(|_| self.gaps() < self.len())
     }
+
+    /// The [`times`](Self::times) of a time axis that is of dates, or of months such as `202401`.
+    /// Elsewhere such months are numbers.
+    pub fn calendar(&self) -> Option<Vec<f64>> {
+        if self.kind() == ColumnKind::Date {
+            return self.times();
+        }
+        let month = |row| match self.number(row) {
+            number if number.is_nan() => self.text(row).is_none().then_some(number),
+            number @ 140_001.0..=240_012.0 if number.fract() == 0.0 => {
+                let first = Date::new((number / 100.0) as i16, (number % 100.0) as i8, 1);
+                first.ok().map(seconds)
+            }
+            _ => None,
+        };
+        (0..self.len()).map(month).collect()
+    }
+}
+
+fn seconds(day: Date) -> f64 {
+    day.duration_since(date(1970, 1, 1)).as_secs_f64()
 }
 
 fn steps(times: &[f64]) -> impl Iterator<Item = f64> {
@@ -46,7 +67,11 @@ fn steps(times: &[f64]) -> impl Iterator<Item = f64> {
 
 /// The median time from one row to the next.
 pub(super) fn usual_step(times: &[f64]) -> Option<f64> {
-    let mut steps: Vec<f64> = steps(times).collect();
+    median(steps(times))
+}
+
+pub(super) fn median(steps: impl Iterator<Item = f64>) -> Option<f64> {
+    let mut steps: Vec<f64> = steps.collect();
     let middle = steps.len().checked_sub(1)? / 2;
     Some(*steps.select_nth_unstable_by(middle, f64::total_cmp).1)
 }
@@ -131,9 +156,9 @@ impl Style {
             }
             _ => return None,
         };
-        let since_1970 = Date::new(year, month, day).ok()?.duration_since(date(1970, 1, 1));
+        let since_1970 = seconds(Date::new(year, month, day).ok()?);
         self.near_year = year;
-        Some(since_1970.as_secs_f64() + f64::from(weeks) * 7.0 * DAY)
+        Some(since_1970 + f64::from(weeks) * 7.0 * DAY)
     }
 }
 

@@ -72,6 +72,23 @@ impl Cells {
         }
     }
 
+    /// Fills `out` with the numbers from row `first` on, and NaN for any other cell.
+    pub fn copy_numbers(&self, first: usize, out: &mut [f64]) {
+        if let Store::Packed(cells) = &self.store
+            && (self.mark.is_none() || self.mark == self.decimal)
+        {
+            let mut has_words = false;
+            for (out, packed) in out.iter_mut().zip(&cells[first..]) {
+                *out = packed.value();
+                has_words |= packed.word().is_some();
+            }
+            if !has_words {
+                return;
+            }
+        }
+        out.iter_mut().zip(first..).for_each(|(out, row)| *out = self.cell(row).number());
+    }
+
     /// Makes room for about this many more rows, if there is any.
     pub fn reserve(&mut self, rows: usize) {
         let _ = match &mut self.store {
