@@ -46,6 +46,8 @@ pub enum Error {
     TooManyNumbers { rows: usize, width: usize, limit: usize },
     #[error("column \"{}\": expected a number, found \"{}\"", printable(column), printable(found))]
     NotANumber { column: String, found: String },
+    #[error("{}column \"{}\": found \"{}\", but the model was trained on {}", at_line(*line), printable(column), printable(found), printable(trained))]
+    OtherUnit { line: Option<usize>, column: String, found: String, trained: String },
     #[error("{}column \"{}\": {found:e} is too large to compute with", at_line(*line), printable(column))]
     TooLarge { line: Option<usize>, column: String, found: f64 },
     #[error("{}the network overflows, since an input lies far outside the training range", at_line(*line))]

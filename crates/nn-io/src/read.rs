@@ -61,6 +61,8 @@ pub struct Reader {
     all_as_text: bool,
     /// Whether the model that this is read for was trained on decimal commas.
     pub(crate) expects_commas: bool,
+    /// The largest magnitude in each of that model's numeric inputs.
+    pub(crate) sizes: Vec<(String, f64)>,
     expected: Option<Expected>,
 }
 

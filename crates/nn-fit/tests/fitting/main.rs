@@ -8,6 +8,7 @@ mod reports;
 mod series;
 mod splitting;
 mod tails;
+mod units;
 
 use nn_fit::{learn::Random, *};
 

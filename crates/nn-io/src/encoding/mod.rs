@@ -4,6 +4,7 @@ mod note;
 mod record;
 #[cfg(feature = "table")]
 mod rows;
+mod units;
 
 use nn_core::{Compression, Real, Scale, Scaler};
 
@@ -126,6 +127,8 @@ pub struct Source {
     pub missing: Vec<String>,
     /// Whether its decimal mark was a comma.
     pub decimal_comma: bool,
+    /// The name and sign of each column of money or percentages. Another sign is refused.
+    pub units: Vec<(String, String)>,
 }
 
 impl Input {

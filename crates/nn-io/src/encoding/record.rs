@@ -4,8 +4,9 @@ use std::fmt;
 
 use nn_core::{Compression, Real, Scale};
 
+use super::units::Learned;
 use super::{Coding, Encoding, Gap, Oddity, Tally, compressed};
-use crate::{Error, is_gap, text::number::parse_quantity};
+use crate::{Error, is_gap};
 
 /// One raw value of a record, or of a prediction.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -138,7 +139,8 @@ pub(crate) struct Encoder<'e> {
     pub encoding: &'e Encoding,
     /// For each input that is a number.
     pub(super) steps: Vec<Option<NumberStep>>,
-    pub(super) markers: Vec<f64>,
+    pub(super) learned: Vec<Learned<'e>>,
+    markers: Vec<f64>,
     pub width: usize,
 }
 
@@ -153,6 +155,11 @@ impl<'e> Encoder<'e> {
         Self {
             encoding,
             steps: steps.collect(),
+            learned: encoding
+                .inputs
+                .iter()
+                .map(|input| encoding.learned(&input.name, input.size()))
+                .collect(),
             markers: encoding.missing_numbers(),
             width: encoding.width(),
         }
@@ -177,19 +184,16 @@ impl<'e> Encoder<'e> {
         {
             let mut note = |oddity| tally.count(index, oddity);
             if let Some(step) = step {
-                let found = match value {
-                    Value::Number(number) => number,
+                let (found, markers) = match value {
+                    Value::Number(number) => (number, &self.markers[..]),
                     Value::Text(text) if !is_gap(text) && !self.is_missing(text) => {
-                        parse_quantity(text, &input.name).ok_or_else(|| Error::NotANumber {
-                            column: input.name.clone(),
-                            found: text.into(),
-                        })?
+                        (self.learned[index].read(text, &self.markers)?, &[][..])
                     }
-                    _ => f64::NAN,
+                    _ => (f64::NAN, &[][..]),
                 };
                 let too_large =
                     || Error::TooLarge { line: None, column: input.name.clone(), found };
-                let (encoded, oddity) = step.apply(found, &self.markers).ok_or_else(too_large)?;
+                let (encoded, oddity) = step.apply(found, markers).ok_or_else(too_large)?;
                 row.push(encoded);
                 oddity.into_iter().for_each(note);
             } else if let Coding::Category { labels, gap } = &input.coding {

@@ -6,7 +6,8 @@ use super::{
     Classes, Coding, Encoding, Source, Tally, Targets,
     record::{Encoder, Slot},
 };
-use crate::{Categories, ColumnType, Error, PredictNote, Reader, Table};
+use crate::text::amount::divisor;
+use crate::{Categories, Column, ColumnType, Error, PredictNote, Reader, Table};
 
 /// The most numbers in the encoded rows of one table: 8 GB in `f32`.
 const MAX_NUMBERS: usize = 1 << 31;
@@ -22,6 +23,8 @@ pub(crate) struct Matched<'a> {
     table: &'a Table,
     /// The table's numeric columns; and for each, its input and its place in an encoded row.
     numbers: (Vec<usize>, Vec<(usize, usize)>),
+    /// The numbers that are gaps in each of those columns.
+    markers: Vec<Vec<f64>>,
     categories: Vec<MatchedCategory>,
 }
 
@@ -35,8 +38,16 @@ struct MatchedCategory {
 
 impl<'a> Matched<'a> {
     pub(crate) fn new(encoder: &'a Encoder<'a>, table: &'a Table) -> Result<Self, Error> {
-        let (mut matched, mut place) =
-            (Self { encoder, table, numbers: Default::default(), categories: Vec::new() }, 0);
+        let (mut matched, mut place) = (
+            Self {
+                encoder,
+                table,
+                numbers: Default::default(),
+                markers: Vec::new(),
+                categories: Vec::new(),
+            },
+            0,
+        );
         for (index, input) in encoder.encoding.inputs.iter().enumerate() {
             let at = table.find_name(&input.name)?;
             let column = &table.columns()[at];
@@ -61,6 +72,9 @@ impl<'a> Matched<'a> {
                 });
             } else {
                 column.require_numbers()?;
+                let markers = encoder.encoding.missing_numbers_in(column);
+                encoder.learned[index].check(column, &markers)?;
+                matched.markers.push(markers);
                 matched.numbers.0.push(at);
                 matched.numbers.1.push((index, place));
             }
@@ -76,11 +90,14 @@ impl<'a> Matched<'a> {
         rows: &[u32],
         tally: &mut Tally,
     ) -> Result<(), Error> {
-        let (Encoder { encoding, steps, markers, width }, (columns, places)) =
+        let (Encoder { encoding, steps, width, .. }, (columns, places)) =
             (self.encoder, &self.numbers);
         let steps: Vec<_> = places
             .iter()
-            .filter_map(|&(input, place)| Some((steps[input]?, input, place)))
+            .zip(&self.markers)
+            .filter_map(|(&(input, place), markers)| {
+                Some((steps[input]?, input, place, &markers[..]))
+            })
             .collect();
         let block = block_rows(columns.len()).min(rows.len()).max(1);
         let mut raw = vec![0.0; block * columns.len()];
@@ -93,7 +110,7 @@ impl<'a> Matched<'a> {
             for ((encoded, raw), &row) in
                 encoded.chunks_exact_mut(*width).zip(raw.chunks_exact(columns.len())).zip(rows)
             {
-                for ((step, input, place), &found) in steps.iter().zip(raw) {
+                for ((step, input, place, markers), &found) in steps.iter().zip(raw) {
                     let Some((value, oddity)) = step.apply(found, markers) else {
                         let (line, column) = (
                             Some(self.table.line(row as usize)),
@@ -154,6 +171,11 @@ impl Encoding {
     /// Adds what [`reader`](Self::reader) knows to a reader with other options.
     pub fn adapt(&self, mut reader: Reader) -> Reader {
         reader.expects_commas = self.source.decimal_comma;
+        reader.sizes = self
+            .inputs
+            .iter()
+            .filter_map(|input| Some((input.name.clone(), input.size()?)))
+            .collect();
         let inputs = self
             .inputs
             .iter()
@@ -180,6 +202,12 @@ impl Encoding {
             .expect(columns, self.source.had_header)
     }
 
+    /// The [`missing_numbers`](Self::missing_numbers) as values of this column. A marker is compared
+    /// with what is written, so `-1` does not hide `-100%`.
+    pub fn missing_numbers_in(&self, column: &Column) -> Vec<f64> {
+        self.missing_numbers().into_iter().map(|marker| marker / divisor(column.unit())).collect()
+    }
+
     /// The network's inputs for these rows, and what was odd about them. Gaps that a sequence
     /// [fills](Self::fill_sequence) are still NaN. Panics if a row does not exist.
     pub fn encode<T: Real>(
@@ -200,16 +228,16 @@ impl Encoding {
         }
         let find = |name| {
             let column = &table.columns()[table.find_name(name)?];
-            column.require_numbers().map(|()| column)
+            column.require_numbers()?;
+            let markers = self.missing_numbers_in(column);
+            self.learned(name, None).check(column, &markers)?;
+            Ok((column, markers))
         };
-        let (columns, markers) = (
-            self.targets.names().into_iter().map(find).collect::<Result<Vec<_>, _>>()?,
-            self.missing_numbers(),
-        );
+        let columns =
+            self.targets.names().into_iter().map(find).collect::<Result<Vec<_>, Error>>()?;
         let value = |row, target: usize| {
-            Some(columns[target].number(row))
-                .filter(|value| !markers.contains(value))
-                .unwrap_or(f64::NAN)
+            let (column, markers) = &columns[target];
+            Some(column.number(row)).filter(|value| !markers.contains(value)).unwrap_or(f64::NAN)
         };
         Ok(Samples::from_fn(table.rows(), columns.len(), value))
     }
@@ -244,6 +272,9 @@ impl Source {
                 .filter(|(height, width)| inputs.iter().copied().eq(0..height * width)),
             missing: table.missing.clone(),
             decimal_comma: table.has_decimal_commas(),
+            units: (table.columns().iter())
+                .filter_map(|column| Some((column.name().into(), column.unit()?.into())))
+                .collect(),
         }
     }
 }

@@ -4,8 +4,11 @@ use std::{borrow::Cow, io::Write};
 
 use super::{OutputColumn, Prediction, Predictions, Predictor};
 use crate::{
-    Coding, Column, CsvWriter, Error, Precision, ReadError, Table, Trained, Value,
+    Coding, Column, CsvWriter, Error, Format, Precision, ReadError, Table, Trained, Value,
+    parse_number,
     table::cells::spell,
+    text::amount::divisor,
+    text::number::{Reading, read_number},
 };
 
 pub(super) fn write_values<W: Write>(csv: &mut CsvWriter<W>, prediction: Prediction<'_>) {
@@ -23,10 +26,26 @@ fn write_number<W: Write>(
     number: f64,
     precision: Precision,
 ) -> &mut CsvWriter<W> {
-    if precision == Precision::F32 && (number as f32).is_normal() {
-        csv.f32(number as f32)
-    } else {
-        csv.f64(number)
+    if is_single(number, precision) { csv.f32(number as f32) } else { csv.f64(number) }
+}
+
+fn is_single(number: f64, precision: Precision) -> bool {
+    precision == Precision::F32 && (number as f32).is_normal()
+}
+
+/// A filled gap, in its column's unit and with the file's decimal `mark`.
+fn filled_text(number: f64, precision: Precision, unit: Option<&str>, mark: &str) -> String {
+    let number = number * divisor(unit);
+    let mut text = if is_single(number, precision) { spell(number as f32) } else { spell(number) };
+    // A fourth decimal shows that these are no thousands.
+    if matches!(read_number(&text), Some(Reading::Either { .. })) {
+        text.push('0');
+    }
+    text = text.replace('.', mark);
+    match unit {
+        None => text,
+        Some("%") => text + "%",
+        Some(unit) => format!("{text} {unit}"),
     }
 }
 
@@ -89,6 +108,7 @@ impl Predictor<'_> {
     }
 
     /// Writes the chunks again, with each gap in a map's numeric inputs filled from the row's winner.
+    /// Semicolons, the decimal mark and units stay as the file has them.
     pub fn write_filled(
         &mut self,
         chunks: impl IntoIterator<Item = Result<Table, ReadError>>,
@@ -98,19 +118,27 @@ impl Predictor<'_> {
         let Trained::Som(map) = &*network else {
             return Err(Error::NotApplicable { what: "filling gaps", needs: "a som model" });
         };
-        let (mut csv, markers) = (CsvWriter::new(out), encoding.missing_numbers());
+        let mut csv = CsvWriter::new(out);
         for (index, table) in chunks.into_iter().enumerate() {
             let table = table?;
             let predictions = self.table(&table)?;
-            // For each column that the map has a weight for: which weight, and its scale.
+            // For each column that the map has a weight for: which weight, its scale and its markers.
             let (mut fillers, mut place) = (vec![None; table.columns().len()], 0);
             for input in &encoding.inputs {
                 if let Coding::Number { scale, .. } = input.coding {
-                    fillers[table.find_name(&input.name)?] = Some((place, scale));
+                    let at = table.find_name(&input.name)?;
+                    fillers[at] =
+                        Some((place, scale, encoding.missing_numbers_in(&table.columns()[at])));
                 }
                 place += input.width();
             }
+            let mark = if table.has_decimal_commas() { "," } else { "." };
             if index == 0 {
+                if mark == ","
+                    || matches!(table.format(), Format::Text { delimiter: Some(';'), .. })
+                {
+                    csv.use_semicolons();
+                }
                 csv.row(table.columns().iter().map(|column| column.name()))?;
             }
             for (row, unit) in
@@ -119,17 +147,19 @@ impl Predictor<'_> {
                 for (column, filler) in table.columns().iter().zip(&fillers) {
                     let value = column.number(row);
                     match filler {
-                        Some((place, scale))
+                        Some((place, scale, markers))
                             if (value.is_nan() || markers.contains(&value)) && !unit.is_nan() =>
                         {
                             let weight = map.som.components().get(*place, unit as usize);
-                            write_number(
-                                &mut csv,
+                            let precision = super::columns::precision(self.model, *scale);
+                            csv.text(&filled_text(
                                 scale.invert(weight),
-                                super::columns::precision(self.model, *scale),
-                            )
+                                precision,
+                                column.unit(),
+                                mark,
+                            ))
                         }
-                        _ => csv.text(&input_text(column, row)),
+                        _ => csv.text(&respelled(column, row, mark)),
                     };
                 }
                 csv.end_row()?;
@@ -140,9 +170,21 @@ impl Predictor<'_> {
     }
 }
 
-/// A cell as it was spelled, but a plain number with a comma in it with a point, as the rest of the output.
+/// A cell as it was spelled, but a plain number with a decimal point and no separators, as the rest of the output.
 pub(super) fn input_text(column: &Column, row: usize) -> Cow<'_, str> {
     let (spelling, number) = (column.spelling(row), column.number(row));
     let is_plain = column.is_numeric() && !column.has_unit() && !number.is_nan();
-    if is_plain && spelling.contains(',') { spell(number).into() } else { spelling }
+    let is_grouped = || spelling.contains('.') && parse_number(&spelling) != Some(number);
+    if is_plain && (spelling.contains(',') || is_grouped()) {
+        spell(number).into()
+    } else {
+        spelling
+    }
+}
+
+/// The [`input_text`], with this decimal `mark` in a plain number.
+fn respelled<'a>(column: &'a Column, row: usize, mark: &str) -> Cow<'a, str> {
+    let text = input_text(column, row);
+    let is_plain = mark != "." && column.is_numeric() && !column.has_unit();
+    if is_plain { text.replace('.', mark).into() } else { text }
 }

@@ -159,7 +159,7 @@ impl<'a> Lines<'a> {
         }
         let encoding = *self.encoding.get_or_insert_with(|| {
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            detector.feed(&bytes, self.ended);
+            detector.feed(&without_currency_signs(&bytes), self.ended);
             let guess = detector.guess(None, Utf8Detection::Deny);
             self.note = Some(ReadNote::GuessedEncoding { encoding: guess.name() });
             guess
@@ -171,6 +171,18 @@ impl<'a> Lines<'a> {
             Problem::BadText(encoding.name()).at_line(self.number + good.count() + 1)
         })
     }
+}
+
+/// The text with `$` for each `£` or `¥` that is no part of a word. The detector weighs letters, and
+/// would take these bytes for the Polish `Ł` and `Ą`.
+fn without_currency_signs(bytes: &[u8]) -> Vec<u8> {
+    // From `@` on, a byte may be a letter or the second half of one.
+    let is_edge = |at: usize| bytes.get(at).is_none_or(|&byte| byte < b'@');
+    let mut text = bytes.to_vec();
+    memchr2_iter(0xa3, 0xa5, bytes)
+        .filter(|&at| is_edge(at.wrapping_sub(1)) && is_edge(at + 1))
+        .for_each(|at| text[at] = b'$');
+    text
 }
 
 /// Appends a block of `input` to `bytes`, and says whether that was the last.

@@ -38,6 +38,8 @@ pub(crate) struct Cells {
     /// The decimal mark by which a packed `1,234` is read.
     decimal: Option<Decimal>,
     unit: Option<Box<str>>,
+    /// The first row that is not in the column's unit, and that unit.
+    clash: Option<(usize, Box<str>)>,
 }
 
 impl Cells {
@@ -52,6 +54,7 @@ impl Cells {
             marks: Marks::default(),
             decimal: None,
             unit: None,
+            clash: None,
         }
     }
 
@@ -171,11 +174,11 @@ impl Cells {
         })
     }
 
-    /// Ends the column `name`, reading cells such as `1,234` by `decimal`; without one they stay ambiguous.
-    pub fn settle(&mut self, name: &str, decimal: Option<Decimal>) {
+    /// Ends the column, reading cells such as `1,234` by `decimal`; without one they stay ambiguous.
+    pub fn settle(&mut self, decimal: Option<Decimal>) {
         self.decimal = decimal;
         self.words.values_mut().for_each(|cell| *cell = cell.settled(decimal));
-        self.scale_amounts(name);
+        self.scale_amounts();
         match &mut self.store {
             Store::Packed(cells) => cells.shrink_to_fit(),
             Store::Wide(cells) => cells.shrink_to_fit(),
@@ -194,6 +197,7 @@ impl Cells {
                 cells.iter().filter_map(|&value| wide_word(value)).max()
             }
         };
+        self.clash.take_if(|(row, _)| *row >= rows);
         self.words.truncate(newest.map_or(0, |index| index + 1));
         self.empty = self.words.get_index_of("");
     }

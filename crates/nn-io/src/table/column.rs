@@ -10,6 +10,7 @@ use super::matrix::{Matrix, Values};
 use super::meaning::{Cell, CellRules};
 use super::origin::Origin;
 use crate::Decimal;
+use crate::text::amount::read_amount;
 use crate::text::trim;
 
 /// A column of numbers, words and gaps. Rows past its end read as gaps.
@@ -80,9 +81,9 @@ impl Column {
     ) -> Self {
         let mut column = Cells::new(true);
         cells.into_iter().for_each(|cell| column.push(trim(cell.as_ref()), rules));
-        column.read_amounts(rules);
+        column.read_amounts(rules, None, false);
         let unproved = column.ambiguous_mark().filter(|&mark| mark == Decimal::Point);
-        column.settle(&name, column.marks().only().or(unproved));
+        column.settle(column.marks().only().or(unproved));
         Self::new(name, Data::Cells(column), Role::Plain)
     }
 
@@ -152,10 +153,16 @@ impl Column {
         }
     }
 
-    /// Fails at the first cell that is a word, an infinity or an ambiguous `1,234`, and names its
-    /// file, line and column.
+    /// Fails at the first cell that is a word, an infinity, an ambiguous `1,234` or in a second
+    /// unit, and names its file, line and column.
     pub fn require_numbers(&self) -> Result<()> {
         let Some(row) = self.tally().first_flaw else { return Ok(()) };
+        if let Some((row, unit)) = self.clash() {
+            let cell = self.spelling(row).into_owned();
+            let second = read_amount(&cell).map_or("", |amount| amount.unit).to_owned();
+            let problem = Problem::MixedUnits { first: unit.into(), second, cell };
+            return Err(self.origin.error_at(row, problem).in_column(&self.name));
+        }
         let text = self.spelling(row).into_owned();
         let problem = match self.cell(row) {
             Cell::Infinite => Problem::Infinite(text),
@@ -176,7 +183,17 @@ impl Column {
 
     /// Whether it holds money or percentages.
     pub(crate) fn has_unit(&self) -> bool {
-        matches!(&self.data, Data::Cells(cells) if cells.unit().is_some())
+        self.unit().is_some()
+    }
+
+    /// The sign beside its numbers, such as `$` or `%`.
+    pub(crate) fn unit(&self) -> Option<&str> {
+        if let Data::Cells(cells) = &self.data { cells.unit() } else { None }
+    }
+
+    /// The first row that is not in the unit of the others, and that unit.
+    pub(super) fn clash(&self) -> Option<(usize, &str)> {
+        if let Data::Cells(cells) = &self.data { cells.clash() } else { None }
     }
 
     /// A number that two rows share only if they are spelled alike.
@@ -209,6 +226,7 @@ impl Column {
                     }
                 }
             }
+            tally.first_flaw = tally.first_flaw.or(self.clash().map(|(row, _)| row));
             tally
         })
     }

@@ -67,8 +67,15 @@ pub enum Problem {
     Ragged { expected: usize, found: usize, row: String },
     #[error("expected a number, found {}; correct it, declare it a gap (--missing), {OR_IGNORE}", quoted(.0))]
     NotANumber(String),
-    #[error("expected a plain number, found {}; remove the unit or sign around it, {OR_IGNORE}", quoted(.0))]
+    #[error("expected a plain number, found {}; remove the unit around it and put any minus in front, {OR_IGNORE}", quoted(.0))]
     DecoratedNumber(String),
+    #[error(
+        "the column mixes {} with {}, first in {}; write it all in one unit, {OR_IGNORE}",
+        quoted(first),
+        if second.is_empty() { "bare numbers".into() } else { quoted(second) },
+        quoted(cell)
+    )]
+    MixedUnits { first: String, second: String, cell: String },
     #[error("{} may have a decimal mark or a thousands separator; name the decimal mark (--decimal), {OR_IGNORE}", quoted(.0))]
     AmbiguousNumber(String),
     #[error("expected a finite number, found {}; correct it, declare it a gap (--missing), {OR_IGNORE}", quoted(.0))]

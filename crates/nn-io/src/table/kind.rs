@@ -121,7 +121,8 @@ fn of_words(column: &Column, words: &[&str]) -> ColumnKind {
         return ColumnKind::Id;
     }
     let is_varied = distinct > FEW || (seldom_recurs && distinct > 4);
-    if has_stray_words(column, words.len(), distinct) || (is_varied && share_a_decoration(sample)) {
+    let are_amounts = || column.clash().is_some() || share_a_decoration(sample);
+    if has_stray_words(column, words.len(), distinct) || (is_varied && are_amounts()) {
         return ColumnKind::FlawedNumber;
     }
     let is_one_word = || words.iter().all(|word| folded(word).eq(folded(words[0])));
@@ -157,12 +158,20 @@ fn has_stray_words(column: &Column, distinct_words: usize, distinct: usize) -> b
     }
 }
 
-/// The text before and after a number such as `$12`, `(3.5)`, `<0.1` or `39 mm`.
+/// The text before and after a number such as `$12`, `Rs 3.50`, `<0.1` or `39 mm`.
 pub(super) fn decoration(word: &str) -> Option<(&str, &str)> {
     let start = word.find(|c: char| c.is_ascii_digit())?;
     let end = word.rfind(|c: char| c.is_ascii_digit())? + 1;
     let (before, after) = (word[..start].trim_end_matches(['-', '+']), &word[end..]);
-    let fits = !before.contains(|c: char| c.is_alphabetic() || c == '#') && after.len() <= 12;
+    // Letters in front make a code such as `N12`, unless cents follow. A lone foreign letter is
+    // rather a currency's sign, perhaps in the wrong encoding.
+    let has_cents = matches!(word.as_bytes()[start..end], [.., b'.' | b',', _, _]);
+    let is_sign = match before.chars().filter(|c| c.is_alphabetic()).count() {
+        0 => true,
+        1 if !before.contains(|c: char| c.is_ascii_alphabetic()) => true,
+        letters => letters <= 3 && has_cents,
+    };
+    let fits = is_sign && !before.contains('#') && after.len() <= 12;
     (fits && read_number(&word[start..end]).is_some()).then_some((before, after))
 }
 

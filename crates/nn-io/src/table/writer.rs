@@ -19,21 +19,33 @@ use crate::text::number::read_number;
 #[derive(Debug)]
 pub struct CsvWriter<W: Write> {
     out: io::BufWriter<W>,
-    /// The cells of this row, each followed by a comma.
+    /// The cells of this row, each followed by the delimiter.
     row: Vec<u8>,
+    delimiter: u8,
 }
 
 impl<W: Write> CsvWriter<W> {
     /// Starts writing to `out`, which needs no buffer of its own.
     pub fn new(out: W) -> Self {
-        Self { out: io::BufWriter::with_capacity(1 << 16, out), row: Vec::new() }
+        Self { out: io::BufWriter::with_capacity(1 << 16, out), row: Vec::new(), delimiter: b',' }
+    }
+
+    /// Separates the cells of later rows by semicolons.
+    pub(crate) fn use_semicolons(&mut self) {
+        self.delimiter = b';';
     }
 
     /// Adds a cell of text.
     pub fn text(&mut self, text: &str) -> &mut Self {
         let guard = if is_formula(text) { "'" } else { "" };
         // Where semicolons or tabs separate cells, a bare one would start a new cell.
-        if text.bytes().any(|byte| matches!(byte, b',' | b';' | b'\t' | b'"' | b'\n' | b'\r')) {
+        let is_local_number = || {
+            self.delimiter == b';' && (read_number(text).is_some() || read_amount(text).is_some())
+        };
+        if text.bytes().any(|byte| {
+            matches!(byte, b';' | b'\t' | b'"' | b'\n' | b'\r')
+                || (byte == b',' && !is_local_number())
+        }) {
             self.cell(&format!("\"{guard}{}\"", text.replace('"', "\"\"")))
         } else {
             self.row.extend_from_slice(guard.as_bytes());
@@ -97,7 +109,7 @@ impl<W: Write> CsvWriter<W> {
 
     fn cell(&mut self, text: &str) -> &mut Self {
         self.row.extend_from_slice(text.as_bytes());
-        self.row.push(b',');
+        self.row.push(self.delimiter);
         self
     }
 }

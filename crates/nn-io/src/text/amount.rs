@@ -9,13 +9,17 @@ const CURRENCY_CODES: [&str; 12] =
 pub(crate) struct Amount<'a> {
     /// The number as it is written, so 12 for `12%`.
     pub reading: Reading,
+    /// Empty for an accountant's negative, such as `(191)`.
     pub unit: &'a str,
 }
 
-/// Reads a trimmed cell such as `$6,096`, `-1 234,50 €`, `($5)`, `CHF 20` or `12%`.
+/// Reads a trimmed cell such as `$6,096`, `-1 234,50 €`, `($5)`, `(5)`, `CHF 20` or `12%`.
 pub(crate) fn read_amount(cell: &str) -> Option<Amount<'_>> {
+    let is_bracketed = cell.starts_with('(');
     let (cell, is_negative) = without_sign(cell);
-    let (number, unit) = if cell.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
+    let (number, unit) = if is_bracketed && read_number(cell).is_some() {
+        (cell, "")
+    } else if cell.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
         let (number, unit) = cell.split_at(cell.rfind(|c: char| c.is_ascii_digit())? + 1);
         let unit = unit.trim_start();
         (unit == "%" || is_currency_sign(unit) || CURRENCY_CODES.contains(&unit))
@@ -59,15 +63,7 @@ fn is_currency_sign(unit: &str) -> bool {
         ) && characters.next().is_none())
 }
 
-/// What divides the numbers of a column in this `unit`. 12% is 0.12, as a workbook stores it,
-/// unless the column's `name` says that it counts in percent.
-pub(crate) fn divisor(unit: &str, name: &str) -> f64 {
-    let is_named = || {
-        ["%", "pct", "percent"].iter().any(|word| {
-            name.as_bytes()
-                .windows(word.len())
-                .any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
-        })
-    };
-    if unit == "%" && !is_named() { 100.0 } else { 1.0 }
+/// What divides the numbers in this `unit`: 12% is 0.12, as a workbook stores it.
+pub(crate) fn divisor(unit: Option<&str>) -> f64 {
+    if unit == Some("%") { 100.0 } else { 1.0 }
 }

@@ -1,6 +1,5 @@
 //! Numbers as people write them: either decimal mark, thousands separators, a typographic minus.
 
-use super::amount::{divisor, read_amount};
 use super::trim;
 
 /// The character between a number's whole part and its fraction.
@@ -36,6 +35,9 @@ impl Decimal {
     }
 }
 
+/// A column that stayed below this in training has no thousands, so its `1.234` is a decimal.
+pub(crate) const SMALL: f64 = 100.0;
+
 /// What one cell says when it is seen alone.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Reading {
@@ -56,16 +58,8 @@ pub fn parse_number(cell: &str) -> Option<f64> {
     read_number(trim(cell))?.value()
 }
 
-/// As [`parse_number`], for a cell of the column `name` that may be money or a percentage.
-pub(crate) fn parse_quantity(cell: &str, name: &str) -> Option<f64> {
-    parse_number(cell).or_else(|| {
-        let amount = read_amount(trim(cell))?;
-        Some(amount.reading.value()? / divisor(amount.unit, name))
-    })
-}
-
 impl Reading {
-    fn value(self) -> Option<f64> {
+    pub fn value(self) -> Option<f64> {
         match self {
             Self::Sure { value, .. } | Self::Either { value, mark: Decimal::Point } => {
                 value.is_finite().then_some(value)

@@ -79,6 +79,15 @@ fn encodings_give_the_same_words() {
 }
 
 #[test]
+fn a_pound_sign_is_no_polish_letter() {
+    let british =
+        [&b"shop,price\n"[..], &b"Leeds,\"\xa31,142.44\"\nBath,\xa311.52\n".repeat(50)].concat();
+    assert_eq!(read(british).columns()[1].number(0), 1142.44);
+    let polish = b"miasto;cena\n\xa3\xf3d\x9f;5 z\xb3\nWroc\xb3aw;6 z\xb3\nGda\xf1sk;7 z\xb3\n";
+    assert_eq!(contents(&read(polish)), "miasto: Łódź Wrocław Gdańsk | cena: 5 6 7");
+}
+
+#[test]
 fn windows_text_may_start_late_in_a_file() {
     let file =
         [b"x,name\n", &b"1,plain\n".repeat(150_000)[..], b"2,cr\xe8me br\xfbl\xe9e\n"].concat();
@@ -158,9 +167,16 @@ fn thousands_are_read_only_where_the_file_proves_them() {
         ("a,b\n\"1,234\",0.5\n\"2,345\",1\n", "a: 1234 2345 | b: 0.5 1"),
         ("a,b\n\"1,234\",1\n\"1,234,567\",2\n", "a: 1234 1234567 | b: 1 2"),
         ("a,b\n1.234,1\n987,2\n", "a: 1.234 987 | b: 1 2"),
+        ("a\tb\n4.144\t1\n4.366\t2\n", "a: 4.144 4.366 | b: 1 2"),
+        ("a;b\n4.144;1\n0.366;2\n", "a: 4.144 0.366 | b: 1 2"),
     ]);
     assert_eq!(read("a;b\n1.234;0,5\n").notes(), [ReadNote::Thousands { column: "a".into() }]);
-    for unproved in ["a;b\n1,234;1\n", "a;b\n1.234;1\n987;2\n", "a;b;c\n1.234;0,5;0.5\n987;1;1\n"] {
+    for unproved in [
+        "a;b\n1,234;1\n",
+        "a;b\n1.234;1\n4.366;2\n",
+        "a;b\n1.234;1\n987;2\n",
+        "a;b;c\n1.234;0,5;0.5\n987;1;1\n",
+    ] {
         assert_has(complaint(unproved), "line 2, column \"a\": \"1");
         assert_has(complaint(unproved), "--decimal");
     }

@@ -85,6 +85,19 @@ fn chunks_end_at_an_error_and_give_a_header_alone_no_rows() {
 }
 
 #[test]
+fn a_unit_holds_from_one_chunk_to_the_next() {
+    for (usual, last, second) in [("$30", "¥30", "\"¥\""), ("30%", "30", "bare numbers")] {
+        let file = format!("x,kind\n{}{last},a\n", format!("{usual},a\n").repeat(8192));
+        let tables = chunks(&for_model(), &file);
+        let [Ok(first), Ok(next)] = &tables[..] else { panic!("expected two tables") };
+        first.columns()[0].require_numbers().unwrap();
+        let error = next.columns()[0].require_numbers().unwrap_err();
+        assert_eq!(error.line(), Some(8194));
+        assert_has(error, second);
+    }
+}
+
+#[test]
 fn closing_totals_are_no_rows_for_a_model_either() {
     for (end, expected) in [
         ("4,Total\n", "x: 1 3 | kind: a b"),

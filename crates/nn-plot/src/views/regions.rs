@@ -23,7 +23,7 @@ fn input_axis(scene: &Scene<'_>, input: &Input) -> Result<(Vec<f64>, Axis), Erro
     if let Some(table) = scene.plot.data {
         let column = &table.columns()[table.find_name(&input.name).map_err(Error::io)?];
         column.require_numbers().map_err(Error::io)?;
-        let gaps = scene.encoding().missing_numbers();
+        let gaps = scene.encoding().missing_numbers_in(column);
         let known = (0..table.rows()).map(|row| column.number(row));
         values.extend(known.map(|value| if gaps.contains(&value) { f64::NAN } else { value }));
     }

@@ -171,6 +171,7 @@ pub(super) struct SourceRecord {
     image_shape: Option<(usize, usize)>,
     missing: Vec<Text>,
     decimal_comma: bool,
+    units: Vec<(Text, Text)>,
 }
 
 impl Default for SourceRecord {
@@ -181,7 +182,7 @@ impl Default for SourceRecord {
 
 impl SourceRecord {
     pub(super) fn of(
-        &Source { ref columns, had_header, image_shape, ref missing, decimal_comma }: &Source,
+        &Source { ref columns, had_header, image_shape, ref missing, decimal_comma, ref units }: &Source,
     ) -> Self {
         Self {
             columns: Text::list(columns),
@@ -189,17 +190,19 @@ impl SourceRecord {
             image_shape,
             missing: Text::list(missing),
             decimal_comma,
+            units: units.iter().map(|(name, unit)| (Text::of(name), Text::of(unit))).collect(),
         }
     }
 
     pub(super) fn restore(self) -> Source {
-        let Self { columns, had_header, image_shape, missing, decimal_comma } = self;
+        let Self { columns, had_header, image_shape, missing, decimal_comma, units } = self;
         Source {
             columns: Text::strings(columns),
             had_header,
             image_shape,
             missing: Text::strings(missing),
             decimal_comma,
+            units: units.into_iter().map(|(name, unit)| (name.0, unit.0)).collect(),
         }
     }
 }
