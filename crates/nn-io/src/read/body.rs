@@ -268,7 +268,7 @@ impl<'a> Body<'a> {
         }
 
         let footer = self.take_totals(&mut cells, &origin, &mut notes);
-        if let Some(row) = totals::first_subtotal(&cells) {
+        if let Some(row) = totals::first_inside(&cells) {
             return Err(origin.error_at(row, Problem::Subtotal));
         }
         let column = |(cells, heading): (Cells, &Heading)| {

@@ -124,8 +124,21 @@ impl Totals {
     }
 }
 
+/// The first row that adds others up and does not close the table.
+pub(super) fn first_inside(chunk: &[Cells]) -> Option<usize> {
+    opens_with_total(chunk).then_some(0).or_else(|| first_subtotal(chunk))
+}
+
+fn opens_with_total(chunk: &[Cells]) -> bool {
+    let is_labelled = |column: &Cells| Label::of(&column.spelling(0)) == Some(Label::Whole);
+    chunk[0].len() > 2 && chunk.iter().any(is_labelled) && {
+        let below = chunk.iter().map(|column| Above::NONE.with(column, 1..column.len()));
+        most(&claims(chunk, 0, below), |claim| claim.is_near_sum() && claim.is_beyond())
+    }
+}
+
 /// The first subtotal, if most rows that are labelled so are the sums of the rows since the last.
-pub(super) fn first_subtotal(chunk: &[Cells]) -> Option<usize> {
+fn first_subtotal(chunk: &[Cells]) -> Option<usize> {
     chunk.iter().filter(|column| column.words().any(is_label)).find_map(|column| {
         let (mut start, mut lead, mut terms, mut first) = (0, 0, 0.0, None);
         let is_labelled =

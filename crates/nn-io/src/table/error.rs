@@ -59,7 +59,7 @@ pub enum Problem {
     BadDelimiter(char),
     #[error("the {option} option does not apply to {format}")]
     NotApplicable { option: &'static str, format: &'static str },
-    #[error("this row is a subtotal of the rows above it, not data; delete the rows of subtotals")]
+    #[error("this row is a total of other rows, not data; delete the rows of totals and subtotals")]
     Subtotal,
     #[error("a quote opens here and is never closed")]
     OpenQuote,

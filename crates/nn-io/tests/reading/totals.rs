@@ -69,6 +69,13 @@ fn subtotals_are_refused_with_their_line() {
         format!("name,x,k,y\n{0}{north}\n{0}{south}\nGrand Total,110,1100,770\n", shops())
     };
     let file = grouped("North Total,55,550,385", "South Total,55,550,385");
-    assert_has(try_read(file).unwrap_err(), "line 12: this row is a subtotal");
+    assert_has(try_read(file).unwrap_err(), "line 12: this row is a total");
     assert_eq!(read(grouped("Total Wine,5,50,38", "Sum 41,55,20,3")).rows(), 23);
+}
+
+#[test]
+fn a_total_in_the_first_row_is_refused() {
+    let file = |first: &str| format!("name,x,k,y\n{first}\n{}", shops());
+    assert_has(try_read(file("Total,55,550,385")).unwrap_err(), "line 2: this row is a total");
+    assert_eq!(read(file("Total,5,50,38")).rows(), 11);
 }

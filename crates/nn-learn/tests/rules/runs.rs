@@ -393,3 +393,13 @@ fn a_large_step_runs_on_the_threads_that_are_lent() {
         .unwrap();
     assert!(places.len() == 1 && places[0] != std::thread::current().id());
 }
+
+#[test]
+fn the_seed_decides_the_order_and_the_curve_keeps_to_its_points() {
+    let examples = classes::<f32>(10, 4, 2, 0);
+    let [first, again, other] = [1, 1, 2].map(|seed| {
+        let mut net = network(&[4, 2], Activation::Tanh, Activation::Softmax, 0);
+        Backprop::new().seed(seed).epochs(40).curve_points(5).train(&mut net, &examples).unwrap()
+    });
+    assert!(first == again && first != other && first.curve.len() <= 6);
+}
