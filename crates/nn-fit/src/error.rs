@@ -2,6 +2,8 @@
 
 use nn_io::printable;
 
+use crate::{format::rounded, role::Role};
+
 /// Bad settings, a table that does not suit them, or a run that failed.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -15,14 +17,14 @@ pub enum Error {
     Setting(nn_core::Error),
     #[error("--{option} does not apply to {context}")]
     NotApplicable { option: &'static str, context: &'static str },
-    #[error("a weight decay of {decay} would take more than the whole of each weight in one update; at a learning rate of {rate}, it must be below {}", crate::settings::rounded(1.0 / rate))]
+    #[error("a weight decay of {decay} would take more than the whole of each weight in one update; at a learning rate of {rate}, it must be below {}", rounded(1.0 / rate))]
     DecayTooStrong { decay: f64, rate: f64 },
     #[error("name the column to predict (--target); the columns are {columns}")]
     NoTarget { columns: String },
     #[error("column \"{}\" {problem}", printable(column))]
     Column { column: String, problem: &'static str },
     #[error("column \"{}\" is given two roles: {first} and {second}", printable(column))]
-    TwoRoles { column: String, first: crate::Role, second: String },
+    TwoRoles { column: String, first: Role, second: String },
     #[error("no column is left as an input ({reasons}); name the inputs with --inputs")]
     NoInputs { reasons: String },
     #[error("{purpose} needs at least {needed} {what}, but there are {found}")]
@@ -113,10 +115,10 @@ impl From<nn_core::math::Error> for Error {
 
 /// Refuses the first of these options that was given.
 pub(crate) fn refuse(context: &'static str, options: &[(&'static str, bool)]) -> Result<(), Error> {
-    options
-        .iter()
-        .find(|(_, given)| *given)
-        .map_or(Ok(()), |&(option, _)| Err(Error::NotApplicable { option, context }))
+    match options.iter().find(|(_, given)| *given) {
+        Some(&(option, _)) => Err(Error::NotApplicable { option, context }),
+        None => Ok(()),
+    }
 }
 
 /// Checks a number, if it was given.

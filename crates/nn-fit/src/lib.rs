@@ -1,52 +1,47 @@
 #![doc = include_str!("../README.md")]
 
-mod columns;
-mod diagnose;
-mod elman;
-mod encoding;
+// The layers, lowest first. Each uses only those before it.
+mod format;
+mod progress;
+mod role;
+
+mod builder;
 mod error;
-mod evaluate;
-mod fit;
-mod hebb;
-mod hopfield;
-mod importance;
-mod job;
-mod meter;
-mod mlp;
-#[doc(hidden)] // For the command, whose options must spell choices as models do.
-pub mod names;
 mod note;
 mod options;
-mod outliers;
-mod perceptron;
-mod repeats;
-mod report;
-mod scores;
-mod settings;
-mod som;
-mod split;
-mod target;
-mod trace;
 
-pub use columns::{ColumnUse, Role};
-pub use elman::{Elman, ElmanRule, ElmanSettings};
-pub use encoding::Scaling;
+mod data;
+
+mod score;
+
+mod family;
+#[doc(hidden)] // For the command, whose options must spell choices as models do.
+pub mod names;
+
+mod report;
+
+mod fit;
+
+pub use builder::Fit;
+pub use data::ColumnUse;
 pub use error::Error;
-pub use evaluate::{Evaluation, evaluate};
-pub use fit::{Fitted, Recipe};
-pub use hebb::{Hebb, HebbRule, HebbSettings};
-pub use hopfield::{Hopfield, HopfieldSettings};
-pub use importance::{Importance, importance};
-pub use meter::Progress;
-pub use mlp::{Hidden, Mlp, MlpRule, MlpSettings};
+pub use family::{
+    elman::{Elman, ElmanRule, ElmanSettings},
+    hebb::{Hebb, HebbRule, HebbSettings},
+    hopfield::{Hopfield, HopfieldSettings},
+    mlp::{Hidden, Mlp, MlpRule, MlpSettings},
+    perceptron::{Perceptron, PerceptronSettings},
+    recipe::Recipe,
+    som::{Som, SomInit, SomRule, SomSettings},
+    trace::Trace,
+};
+pub use fit::Fitted;
 pub use nn_core::{Activation, Cells, Distance, Stop, Threads};
 pub use nn_io::{self as io, Column, Model, Precision, Reader, Table, Value};
 pub use nn_learn::{self as learn, Loss, Neighborhood, Storage as HopfieldRule};
 pub use note::Note;
-pub use options::{Fit, Validation};
-pub use perceptron::{Perceptron, PerceptronSettings};
+pub use options::{Scaling, Task, Validation};
+pub use progress::Progress;
 pub use report::{Description, Report};
-pub use scores::{ClassScores, NumberScores, Scores};
-pub use som::{Som, SomInit, SomRule, SomSettings};
-pub use target::Task;
-pub use trace::Trace;
+pub use role::Role;
+pub use score::{ClassScores, Evaluation, Importance, NumberScores, Scores, evaluate, importance};

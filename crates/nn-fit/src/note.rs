@@ -4,7 +4,7 @@ use std::fmt;
 
 use nn_io::{PredictNote, ReadNote, printable};
 
-use crate::{Role, report::list};
+use crate::{format::list, role::Role};
 
 /// A decision that was made for the user, or a sign that the model is poor.
 #[derive(Debug, Clone, PartialEq)]

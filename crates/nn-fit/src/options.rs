@@ -1,14 +1,42 @@
 //! The settings that the families share.
 
-use std::{fmt, sync::atomic::AtomicBool};
+use std::{borrow::Cow, sync::atomic::AtomicBool};
 
-use nn_core::Threads;
-use nn_io::{Model, Precision, Table};
+use nn_core::{Real, Threads};
+use nn_io::{Model, Precision, Table, Trained};
 
 use crate::{
-    Error, Progress, Scaling, Task,
-    error::{check, check_count, refuse},
+    error::{Error, check, check_count, refuse},
+    progress::Callback,
 };
+
+/// The share of the rows that is held out when none is given.
+const USUAL_SHARE: f64 = 0.2;
+/// No more rows than this are needed to tell when to stop.
+const ENOUGH_HELD_OUT: f64 = 5000.0;
+const KEEPS_SHAPE: &str = "--from, which keeps the model's encoding and shape";
+
+/// Whether a target is one of some labels, or a quantity.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Task {
+    /// Classes.
+    Classify,
+    /// Numbers.
+    Regress,
+}
+
+/// How numeric columns are brought to a common size.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Scaling {
+    /// To mean 0 and standard deviation 1.
+    Standard,
+    /// To run from 0 to 1.
+    Range,
+    /// Not at all.
+    None,
+}
 
 /// The rows that decide when training stops.
 #[derive(Debug, Clone, Copy)]
@@ -57,158 +85,53 @@ pub struct Options<'a> {
     pub(crate) trace: bool,
     pub(crate) threads: Option<Threads>,
     pub(crate) cancel: Option<&'a AtomicBool>,
-    pub(crate) progress: Option<&'a (dyn Fn(Progress) + Sync)>,
+    pub(crate) progress: Option<Callback<'a>>,
 }
 
-/// A way to fit a table. Each family names its own form, such as [`Mlp`](crate::Mlp).
-///
-/// What is set is fixed, and the rest is chosen from the data. A setting that cannot apply is an
-/// error, never ignored. Columns are given by name, or by their number from 1. Each setting has the
-/// name of the command's option, and one that takes an `Option` is unset by `None`.
-#[derive(Clone)]
-#[must_use]
-pub struct Fit<'a, F> {
-    pub(crate) family: F,
-    pub(crate) options: Options<'a>,
+/// A shared option, for asking whether it was given.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Flag {
+    Target,
+    Inputs,
+    Ignore,
+    Categorical,
+    Task,
+    Scale,
+    Epochs,
+    Rate,
+    Patience,
+    Validation,
+    Goal,
+    Folds,
+    Group,
+    From,
+    NoShuffle,
+    NoBias,
+    Trace,
 }
 
-fn names(columns: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
-    columns.into_iter().map(Into::into).collect()
-}
-
-impl<F: Default> Default for Fit<'_, F> {
-    /// With the targets or the label that the file itself declares, as FANN files do.
-    fn default() -> Self {
-        Self { family: F::default(), options: Options::default() }
-    }
-}
-
-impl<'a, F> Fit<'a, F> {
-    pub(crate) fn with(mut self, change: impl FnOnce(&mut F)) -> Self {
-        change(&mut self.family);
-        self
-    }
-
-    fn set(mut self, change: impl FnOnce(&mut Options<'a>)) -> Self {
-        change(&mut self.options);
-        self
-    }
-
-    /// The columns to predict: one of classes, or any number of numeric ones.
-    pub fn targets(self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.set(|options| options.targets = names(columns))
-    }
-
-    /// The input columns, in place of all those that look useful.
-    pub fn inputs(self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.set(|options| options.inputs = names(columns))
-    }
-
-    /// Columns to leave out.
-    pub fn ignore(self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.set(|options| options.ignore = names(columns))
-    }
-
-    /// Columns whose numbers are codes for categories.
-    pub fn categorical(self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.set(|options| options.categorical = names(columns))
-    }
-
-    /// Whether the target is classes or numbers, in place of a guess.
-    pub fn task(self, task: impl Into<Option<Task>>) -> Self {
-        self.set(|options| options.task = task.into())
-    }
-
-    /// How numbers are scaled. The default is standard; 0 to 1 for pixels; none for the plain Hebb rule.
-    /// Unless it is set, an mlp also compresses inputs with long tails.
-    pub fn scale(self, scaling: impl Into<Option<Scaling>>) -> Self {
-        self.set(|options| options.scaling = scaling.into())
-    }
-
-    /// Decides every random draw; 0 by default. One seed gives one model, with any number of threads.
-    pub fn seed(self, seed: u64) -> Self {
-        self.set(|options| options.seed = seed)
-    }
-
-    /// The float type; `f32` by default.
-    pub fn precision(self, precision: impl Into<Option<Precision>>) -> Self {
-        self.set(|options| options.precision = precision.into())
-    }
-
-    /// The most passes over the data.
-    pub fn epochs(self, epochs: impl Into<Option<usize>>) -> Self {
-        self.set(|options| options.epochs = epochs.into())
-    }
-
-    /// The learning rate.
-    pub fn rate(self, rate: impl Into<Option<f64>>) -> Self {
-        self.set(|options| options.rate = rate.into())
-    }
-
-    /// The epochs to wait for a better validation error.
-    pub fn patience(self, epochs: impl Into<Option<usize>>) -> Self {
-        self.set(|options| options.patience = epochs.into())
-    }
-
-    /// A share of the rows, or another table, that decides when to stop and never trains.
-    pub fn validation(self, validation: impl Into<Validation<'a>>) -> Self {
-        self.set(|options| options.validation = Some(validation.into()))
-    }
-
-    /// The training error to stop at: the mean squared error in the target's units, or the error rate.
-    pub fn goal(self, error: impl Into<Option<f64>>) -> Self {
-        self.set(|options| options.goal = error.into())
-    }
-
-    /// A table that is scored once, at the end.
-    pub fn test(self, table: impl Into<Option<&'a Table>>) -> Self {
-        self.set(|options| options.test = table.into())
-    }
-
-    /// Cross-validates the whole procedure in this many folds, and then trains on all the rows.
-    pub fn folds(self, folds: impl Into<Option<usize>>) -> Self {
-        self.set(|options| options.folds = folds.into())
-    }
-
-    /// A column whose groups each stay on one side of every split.
-    pub fn group<'n>(self, column: impl Into<Option<&'n str>>) -> Self {
-        self.set(|options| options.group = column.into().map(String::from))
-    }
-
-    /// Goes on from this model's weights, keeping its encoding, and its settings unless others are
-    /// given. It is the command's `--from`.
-    pub fn resume(self, model: impl Into<Option<&'a Model>>) -> Self {
-        self.set(|options| options.from = model.into())
-    }
-
-    /// Whether each epoch takes the rows in a new order; it does by default.
-    pub fn shuffle(self, shuffle: bool) -> Self {
-        self.set(|options| options.no_shuffle = !shuffle)
-    }
-
-    /// Whether units have biases; they do by default.
-    pub fn bias(self, bias: bool) -> Self {
-        self.set(|options| options.no_bias = !bias)
-    }
-
-    /// Whether to keep a [`Trace`](crate::Trace) of every update.
-    pub fn trace(self, trace: bool) -> Self {
-        self.set(|options| options.trace = trace)
-    }
-
-    /// The threads to use; one for each core by default.
-    pub fn threads(self, threads: Threads) -> Self {
-        self.set(|options| options.threads = Some(threads))
-    }
-
-    /// Once this flag is set, training ends promptly with the best model so far.
-    pub fn cancel(self, flag: &'a AtomicBool) -> Self {
-        self.set(|options| options.cancel = Some(flag))
-    }
-
-    /// Is called after each epoch, from any thread.
-    pub fn progress(self, callback: &'a (dyn Fn(Progress) + Sync)) -> Self {
-        self.set(|options| options.progress = Some(callback))
+impl Flag {
+    /// As the command spells it.
+    fn name(self) -> &'static str {
+        match self {
+            Self::Target => "target",
+            Self::Inputs => "inputs",
+            Self::Ignore => "ignore",
+            Self::Categorical => "categorical",
+            Self::Task => "task",
+            Self::Scale => "scale",
+            Self::Epochs => "epochs",
+            Self::Rate => "rate",
+            Self::Patience => "patience",
+            Self::Validation => "validation",
+            Self::Goal => "goal",
+            Self::Folds => "folds",
+            Self::Group => "group",
+            Self::From => "from",
+            Self::NoShuffle => "no-shuffle",
+            Self::NoBias => "no-bias",
+            Self::Trace => "trace",
+        }
     }
 }
 
@@ -231,22 +154,25 @@ impl<'a> Options<'a> {
             |share| (0.0..1.0).contains(&share),
         )?;
         if self.fraction() == Some(0.0) {
-            self.refuse("--validation 0", &["patience"])?;
+            self.refuse("--validation 0", &[Flag::Patience])?;
         }
         if self.folds.is_none()
             && self.validation.is_some()
             && self.fraction().is_none_or(|share| share == 0.0)
         {
-            self.refuse("a run that splits no rows", &["group"])?;
+            self.refuse("a run that splits no rows", &[Flag::Group])?;
         }
-        self.refuse_reshaping(
-            &["inputs", "ignore", "categorical", "task", "scale", "no-bias"]
-                .map(|option| (option, self.is_given(option))),
-        )?;
         if self.from.is_some() {
-            self.refuse("--from, since the model may have seen the rows", &["folds"])?;
+            use Flag::{Categorical, Ignore, Inputs, NoBias, Scale, Task};
+            self.refuse(KEEPS_SHAPE, &[Inputs, Ignore, Categorical, Task, Scale, NoBias])?;
+            self.refuse("--from, since the model may have seen the rows", &[Flag::Folds])?;
         }
         Ok(())
+    }
+
+    /// The network of the model to go on from.
+    pub(crate) fn inherited_network<T: Real>(&self) -> Result<Option<Cow<'a, Trained<T>>>, Error> {
+        Ok(self.from.map(Model::network).transpose()?)
     }
 
     /// A setting of the model to go on from. Of a committee's several values, it is the middle one.
@@ -273,10 +199,7 @@ impl<'a> Options<'a> {
 
     /// Refuses, when going on from a model, the first of these options that was given.
     pub(crate) fn refuse_reshaping(&self, options: &[(&'static str, bool)]) -> Result<(), Error> {
-        refuse(
-            "--from, which keeps the model's encoding and shape",
-            if self.from.is_some() { options } else { &[] },
-        )
+        if self.from.is_some() { refuse(KEEPS_SHAPE, options) } else { Ok(()) }
     }
 
     /// The share of validation rows, if one was given.
@@ -293,49 +216,59 @@ impl<'a> Options<'a> {
         if let Some(Validation::Table(table)) = self.validation { Some(table) } else { None }
     }
 
-    pub(crate) fn is_given(&self, option: &str) -> bool {
-        match option {
-            "inputs" => !self.inputs.is_empty(),
-            "ignore" => !self.ignore.is_empty(),
-            "categorical" => !self.categorical.is_empty(),
-            "target" => !self.targets.is_empty(),
-            "task" => self.task.is_some(),
-            "scale" => self.scaling.is_some(),
-            "epochs" => self.epochs.is_some(),
-            "rate" => self.rate.is_some(),
-            "patience" => self.patience.is_some(),
-            "validation" => self.validation.is_some(),
-            "goal" => self.goal.is_some(),
-            "folds" => self.folds.is_some(),
-            "group" => self.group.is_some(),
-            "from" => self.from.is_some(),
-            "no-shuffle" => self.no_shuffle,
-            "no-bias" => self.no_bias,
-            "trace" => self.trace,
-            _ => unreachable!("no option is named {option}"),
+    /// The share of so many rows that validation takes.
+    pub(crate) fn validation_share(&self, rows: usize) -> f64 {
+        match self.validation {
+            Some(Validation::Fraction(share)) => share,
+            Some(Validation::Table(_)) => 0.0,
+            None => USUAL_SHARE.min(ENOUGH_HELD_OUT / rows as f64),
         }
     }
 
+    /// Whether the user said when to stop. The model is then not trained again on all the rows.
+    pub(crate) fn sets_early_stopping(&self) -> bool {
+        self.any_given(&[Flag::Validation, Flag::Patience])
+    }
+
+    /// Whether the model to go on from may have learned the rows that are now held out.
+    pub(crate) fn may_have_seen_rows(&self) -> bool {
+        self.from.is_some() && self.validation_table().is_none()
+    }
+
+    fn is_given(&self, flag: Flag) -> bool {
+        match flag {
+            Flag::Target => !self.targets.is_empty(),
+            Flag::Inputs => !self.inputs.is_empty(),
+            Flag::Ignore => !self.ignore.is_empty(),
+            Flag::Categorical => !self.categorical.is_empty(),
+            Flag::Task => self.task.is_some(),
+            Flag::Scale => self.scaling.is_some(),
+            Flag::Epochs => self.epochs.is_some(),
+            Flag::Rate => self.rate.is_some(),
+            Flag::Patience => self.patience.is_some(),
+            Flag::Validation => self.validation.is_some(),
+            Flag::Goal => self.goal.is_some(),
+            Flag::Folds => self.folds.is_some(),
+            Flag::Group => self.group.is_some(),
+            Flag::From => self.from.is_some(),
+            Flag::NoShuffle => self.no_shuffle,
+            Flag::NoBias => self.no_bias,
+            Flag::Trace => self.trace,
+        }
+    }
+
+    pub(crate) fn any_given(&self, flags: &[Flag]) -> bool {
+        flags.iter().any(|&flag| self.is_given(flag))
+    }
+
     /// Refuses the first of these options that was given.
-    pub(crate) fn refuse(
-        &self,
-        context: &'static str,
-        options: &[&'static str],
-    ) -> Result<(), Error> {
-        options.iter().try_for_each(|&option| refuse(context, &[(option, self.is_given(option))]))
+    pub(crate) fn refuse(&self, context: &'static str, flags: &[Flag]) -> Result<(), Error> {
+        flags.iter().try_for_each(|&flag| refuse(context, &[(flag.name(), self.is_given(flag))]))
     }
 
     /// Refuses what only a network with targets can use.
     pub(crate) fn refuse_supervised(&self, context: &'static str) -> Result<(), Error> {
-        self.refuse(context, &["task", "patience", "validation", "goal", "folds", "group"])
-    }
-}
-
-impl<F: fmt::Debug> fmt::Debug for Fit<'_, F> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Fit")
-            .field("family", &self.family)
-            .field("targets", &self.options.targets)
-            .finish_non_exhaustive()
+        use Flag::{Folds, Goal, Group, Patience, Task, Validation};
+        self.refuse(context, &[Task, Patience, Validation, Goal, Folds, Group])
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::layout::{figure, fits, row, shortened, table};
-use crate::ClassScores;
+use crate::score::ClassScores;
 
 /// Two labels of this width, and the figures, fill a page.
 const WIDEST_LABEL: usize = 30;
@@ -11,7 +11,8 @@ const WIDEST_LABEL: usize = 30;
 const MOST_MATRIX_CLASSES: usize = 24;
 
 pub(super) fn classes(f: &mut fmt::Formatter<'_>, scores: &ClassScores) -> fmt::Result {
-    let (confusion, count) = (&scores.confusion, scores.labels.len());
+    let confusion = &scores.confusion;
+    let count = scores.labels.len();
     let label = |class: usize| scores.labels.get(class).map_or("(unseen)", String::as_str);
     let short = |class: usize| shortened(label(class), WIDEST_LABEL);
     let rows = |name: &dyn Fn(usize) -> String,
@@ -33,7 +34,8 @@ pub(super) fn classes(f: &mut fmt::Formatter<'_>, scores: &ClassScores) -> fmt::
         let headings = |name: &dyn Fn(usize) -> String| {
             (0..count).map(|class| format!("as {}", name(class))).collect()
         };
-        let (whole, number) = (|class| label(class).to_owned(), |class| format!("#{}", class + 1));
+        let whole = |class| label(class).to_owned();
+        let number = |class| format!("#{}", class + 1);
         let named = rows(&whole, headings(&whole), &counts);
         let numbered = rows(
             &|class| format!("{} {}", number(class), short(class)),

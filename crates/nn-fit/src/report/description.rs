@@ -2,15 +2,17 @@
 
 use std::fmt;
 
-use nn_core::{Cells, Distance, Feedforward, Real};
-use nn_io::{Coding, Gap, Input, Map, Model, Precision, Targets, Trained};
+use nn_core::Feedforward;
+use nn_io::{Coding, Gap, Input, Map, Model, Targets, Trained};
 use serde_json::{Value, json};
 
 use super::{
     json::{joined, training},
-    layout::{count, field, figure, list, row, table},
+    layout::{count, field, figure, row, table},
+    network::describe,
     text,
 };
+use crate::format::list;
 
 /// A larger network's weights are left to its JSON export.
 const MOST_SHOWN_WEIGHTS: usize = 200;
@@ -27,18 +29,10 @@ impl<'m> Description<'m> {
         Self(model)
     }
 
-    /// The network in a few words.
-    pub(super) fn network(&self) -> String {
-        let words = match self.0.precision() {
-            Precision::F32 => self.0.network::<f32>().map(|network| in_words(&network)),
-            Precision::F64 => self.0.network::<f64>().map(|network| in_words(&network)),
-        };
-        words.unwrap_or_default()
-    }
-
     /// The description as one JSON object. The weights are in the model's own JSON.
     pub fn to_json(&self) -> String {
-        let (encoding, network) = (self.0.encoding(), self.0.network::<f64>().ok());
+        let encoding = self.0.encoding();
+        let network = self.0.network::<f64>().ok();
         let inputs = encoding.inputs.iter().map(|input| match &input.coding {
             Coding::Number { compression, scale, gap, seen } => {
                 let compression = compression.map(|it| json!({"centre": it.centre, "width": it.width}));
@@ -54,7 +48,7 @@ impl<'m> Description<'m> {
         let head = json!({
             "family": self.0.family().name(),
             "precision": self.0.precision().name(),
-            "network": self.network(),
+            "network": describe(self.0),
             "layers": layers,
             "weights": network.as_ref().map(|network| network.weight_count()),
             "inputs": inputs.collect::<Value>(),
@@ -67,67 +61,12 @@ impl<'m> Description<'m> {
     }
 }
 
-fn in_words<T: Real>(network: &Trained<T>) -> String {
-    let layers = |network: &Feedforward<T>| {
-        let sizes = [network.inputs()]
-            .into_iter()
-            .chain(network.layers().iter().map(|layer| layer.units()));
-        let mut activations: Vec<String> =
-            network.layers().iter().map(|layer| layer.activation.to_string()).collect();
-        activations.dedup();
-        format!(
-            "{}, {}",
-            sizes.map(|size| size.to_string()).collect::<Vec<_>>().join("-"),
-            activations.join(" then ")
-        )
-    };
-    let shape = match network {
-        Trained::Mlp(network) => layers(network),
-        Trained::Perceptron(layer) | Trained::Hebb(layer) => layers(layer.network()),
-        Trained::Elman(series) => {
-            let (network, lags) = (series.forecaster.network(), series.forecaster.lags());
-            let path = if lags > 0 {
-                format!(", a linear path on {}", count(lags, "lag"))
-            } else {
-                String::new()
-            };
-            format!(
-                "Elman {}-{}-{}{path}, horizon {}",
-                network.inputs(),
-                network.hidden_layer().units(),
-                network.outputs(),
-                series.horizon
-            )
-        }
-        Trained::Hopfield(memory) => format!(
-            "Hopfield, {}, {}",
-            count(memory.network.units(), "unit"),
-            count(memory.names.len(), "pattern")
-        ),
-        Trained::Som(Map { som, .. }) => {
-            let (lattice, cosine) = (
-                som.lattice(),
-                if som.distance() == Distance::Cosine { ", cosine distance" } else { "" },
-            );
-            let cells =
-                if lattice.cells() == Cells::Hexagonal { "hexagonal" } else { "rectangular" };
-            format!(
-                "{}x{} {cells} {}{cosine}",
-                lattice.width(),
-                lattice.height(),
-                if lattice.is_torus() { "torus" } else { "map" }
-            )
-        }
-        _ => network.family().name().to_owned(),
-    };
-    format!("{shape}, {}", count(network.weight_count(), "weight"))
-}
-
 impl fmt::Display for Description<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (model, encoding) = (self.0, self.0.encoding());
+        let model = self.0;
+        let encoding = self.0.encoding();
         field(f, "Model", &format!("{}, {}", model.family().name(), model.precision().name()))?;
-        field(f, "Network", &self.network())?;
+        field(f, "Network", &describe(self.0))?;
         field(
             f,
             if matches!(encoding.targets, Targets::Classes(_)) { "Classes" } else { "Targets" },
@@ -202,10 +141,12 @@ impl fmt::Display for Description<'_> {
                 writeln!(f).and(field(f, "Patterns", &list(memory.names.iter().cloned())))
             }
             Ok(Trained::Som(map)) => clusters(f, model, map),
-            Ok(network) if network.weight_count() <= MOST_SHOWN_WEIGHTS => network
-                .feedforward()
-                .into_iter()
-                .try_for_each(|network| weights(f, encoding.names(), network)),
+            Ok(network) if network.weight_count() <= MOST_SHOWN_WEIGHTS => {
+                match network.feedforward() {
+                    Some(network) => weights(f, encoding.names(), network),
+                    None => Ok(()),
+                }
+            }
             _ => Ok(()),
         }
     }
@@ -234,10 +175,9 @@ fn weights(
 ) -> fmt::Result {
     for (index, layer) in network.layers().iter().enumerate() {
         let letter = if index + 1 == network.layers().len() { 'y' } else { 'h' };
-        let (units, matrix): (Vec<String>, _) = (
-            (1..=layer.units()).map(|unit| format!("{letter}{unit}")).collect(),
-            network.weights(index),
-        );
+        let units: Vec<String> =
+            (1..=layer.units()).map(|unit| format!("{letter}{unit}")).collect();
+        let matrix = network.weights(index);
         let rows = inputs
             .iter()
             .zip(matrix.column_iter())
@@ -256,8 +196,8 @@ fn weights(
 /// A column for each cluster: its size, its commonest label, and its mean in the data's own units.
 fn clusters(f: &mut fmt::Formatter<'_>, model: &Model, map: &Map<f64>) -> fmt::Result {
     let Some(clusters) = &map.clusters else { return Ok(()) };
-    let (encoding, count) =
-        (model.encoding(), clusters.iter().max().map_or(0, |last| last + 1).min(20));
+    let encoding = model.encoding();
+    let count = clusters.iter().max().map_or(0, |last| last + 1).min(20);
     let hits = |unit: usize| map.hits.as_ref().map_or(1, |hits| hits[unit]) as f64;
     let total = |cluster: usize, value: &dyn Fn(usize) -> f64| {
         (0..clusters.len()).filter(|&unit| clusters[unit] == cluster).map(value).sum::<f64>()

@@ -3,8 +3,12 @@
 use nn_io::Training;
 use serde_json::{Map, Value, json};
 
-use super::text::fold_deviation;
-use crate::{Evaluation, Note, Report, Scores, Task};
+use super::{summary::Report, text::fold_deviation};
+use crate::{
+    note::Note,
+    options::Task,
+    score::{Evaluation, Scores},
+};
 
 pub(super) fn joined(mut first: Value, second: Value) -> Value {
     if let (Some(first), Value::Object(second)) = (first.as_object_mut(), second) {
@@ -42,7 +46,8 @@ fn scores(scores: &Scores) -> Value {
     let mut entries = vec![("rows", json!(scores.rows))];
     entries.extend(scores.figures().into_iter().map(|(name, value)| (name, json!(value))));
     if let Some(classes) = &scores.classes {
-        let (confusion, count) = (&classes.confusion, classes.labels.len());
+        let confusion = &classes.confusion;
+        let count = classes.labels.len();
         let class = |(class, label)| json!({"label": label, "rows": confusion.support(class), "precision": confusion.precision(class), "recall": confusion.recall(class)});
         entries.push(("classes", classes.labels.iter().enumerate().map(class).collect()));
         let matrix = (0..count).map(|actual| {

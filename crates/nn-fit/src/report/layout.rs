@@ -1,24 +1,12 @@
-//! Numbers, lists and tables as text for a terminal.
+//! Numbers, fields and tables as text for a terminal.
 
 use std::fmt;
 
 use nn_io::printable;
 use unicode_width::UnicodeWidthStr;
 
-/// A longer list is cut short.
-const MOST_ITEMS: usize = 12;
 const PAGE: usize = 100;
 const TITLE: usize = 12;
-
-/// Items parted by commas.
-pub(crate) fn list(items: impl IntoIterator<Item = String>) -> String {
-    let mut items = items.into_iter();
-    let shown = items.by_ref().take(MOST_ITEMS).collect::<Vec<_>>().join(", ");
-    match items.count() {
-        0 => shown,
-        more => format!("{shown} and {more} more"),
-    }
-}
 
 /// About four digits.
 pub(super) fn figure(value: f64) -> String {
@@ -39,7 +27,8 @@ pub(super) fn count(number: usize, noun: &str) -> String {
 
 /// A title, and beside it a text that is wrapped after its commas. An empty text shows nothing.
 pub(super) fn field(f: &mut fmt::Formatter<'_>, title: &str, text: &str) -> fmt::Result {
-    let (text, mut used) = (printable(text), TITLE);
+    let text = printable(text);
+    let mut used = TITLE;
     if text.is_empty() {
         return Ok(());
     }

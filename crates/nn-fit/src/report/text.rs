@@ -2,11 +2,20 @@
 
 use std::fmt;
 
-use nn_io::{Family, Targets, Training};
+use nn_io::{Targets, Training};
 
-use super::classes::classes;
-use super::layout::{count, field, figure, list, row, table};
-use crate::{Evaluation, Report, Role, Scores};
+use super::{
+    classes::classes,
+    layout::{count, field, figure, row, table},
+    summary::Report,
+};
+use crate::{
+    data::ColumnUse,
+    format::list,
+    options::Task,
+    role::Role,
+    score::{Evaluation, Scores},
+};
 
 fn heading(figure: &str) -> String {
     match figure {
@@ -60,7 +69,8 @@ pub(super) fn training(
         if name == "rule" { value.clone() } else { format!("{name} {value}") }
     });
     field(f, "Rule", &settings.collect::<Vec<_>>().join(", "))?;
-    let (history, mut stopped) = (&training.history, String::new());
+    let history = &training.history;
+    let mut stopped = String::new();
     if let Some(stop) =
         history.stop.filter(|&stop| history.epochs() > 0 || stop == nn_core::Stop::Interrupted)
     {
@@ -99,14 +109,14 @@ impl fmt::Display for Report {
             ),
         )?;
         let title = match self.task {
-            Some(crate::Task::Classify) => "Classify",
-            Some(crate::Task::Regress) => "Regress",
+            Some(Task::Classify) => "Classify",
+            Some(Task::Regress) => "Regress",
             None => "Label",
         };
         field(f, title, &targets(&self.targets))?;
         let with_role = |role| self.columns.iter().filter(move |column| column.role == role);
         for (title, role) in [("Numbers", Role::Number), ("Categories", Role::Category)] {
-            let name = |column: &crate::ColumnUse| {
+            let name = |column: &ColumnUse| {
                 if column.gaps > 0 {
                     format!("{} ({})", column.name, count(column.gaps, "gap"))
                 } else {
@@ -150,8 +160,8 @@ impl fmt::Display for Report {
                 .collect::<Vec<_>>(),
         );
         if !self.folds.is_empty() {
-            let (summaries, held_out) =
-                (self.fold_summaries(), self.folds.iter().map(|fold| fold.rows).sum::<usize>());
+            let summaries = self.fold_summaries();
+            let held_out = self.folds.iter().map(|fold| fold.rows).sum::<usize>();
             rows.push(row(
                 count(self.folds.len(), "fold"),
                 row(held_out, summaries.iter().map(|(_, folds)| figure(folds.mean()))),
@@ -164,13 +174,13 @@ impl fmt::Display for Report {
         table(f, rows)?;
         details(f, self.test.as_ref().or(self.validation.as_ref()).unwrap_or(&self.train))?;
         match self.task {
-            Some(_) if self.family == Family::Elman => {
+            Some(_) if self.is_series => {
                 writeln!(f, "\nThe baseline says \"same as the last value\".")
             }
-            Some(crate::Task::Classify) => {
+            Some(Task::Classify) => {
                 writeln!(f, "\nThe baseline always says the commonest class.")
             }
-            Some(crate::Task::Regress) => writeln!(f, "\nThe baseline always says the mean."),
+            Some(Task::Regress) => writeln!(f, "\nThe baseline always says the mean."),
             None => Ok(()),
         }
     }
@@ -226,7 +236,9 @@ impl fmt::Display for Evaluation {
             )?;
         }
         details(f, &self.scores)?;
-        self.scores.classes.iter().try_for_each(|scores| classes(f, scores))?;
+        if let Some(scores) = &self.scores.classes {
+            classes(f, scores)?;
+        }
         if self.importance.is_empty() {
             return Ok(());
         }
