@@ -10,6 +10,7 @@ mod delta;
 mod error;
 mod examples;
 mod genetic;
+mod gradient;
 mod hebb;
 mod jacobian;
 mod kohonen;

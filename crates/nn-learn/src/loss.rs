@@ -1,15 +1,13 @@
 //! What supervised rules lower, and its derivative δ by the output layer's net inputs.
 
-use alloc::vec::Vec;
-
-use nn_core::{Activation, Feedforward, Parameters};
+use nn_core::Activation;
 use nn_math::{
-    Matrix, Real, Threads, View, ViewMut, kernel,
+    Matrix, Real, View, ViewMut, kernel,
     simd::{Lanes, ln},
     vector,
 };
 
-use crate::{Error, Examples, Measure, pass, shards::Shards};
+use crate::{Error, Measure};
 
 /// The error of outputs y against targets d. Gradients are averaged over the rows of a batch.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -24,28 +22,6 @@ pub enum Loss {
 }
 
 impl Loss {
-    /// The mean loss of a network on some examples, and its gradient. For squared error, that is
-    /// the gradient of ½ Σ (y − d)², averaged over the rows.
-    pub fn gradient<T: Real>(
-        self,
-        network: &Feedforward<T>,
-        examples: &Examples<'_, T>,
-    ) -> Result<(f64, Parameters<T>), Error> {
-        pass::check(network, examples, self)?;
-        nn_core::Error::check_limit("rows", u32::MAX as usize, examples.rows())?;
-        self.check_targets(network.output_layer().activation, examples.targets())?;
-        let (rows, mut shards): (Vec<u32>, _) =
-            ((0..examples.rows() as u32).collect(), Shards::default());
-        let (sum, gradient) = shards.gradient(
-            network,
-            examples,
-            &rows,
-            (self, 1.0 / rows.len() as f64),
-            Threads::one(),
-        );
-        Ok((sum / rows.len() as f64, core::mem::take(gradient)))
-    }
-
     /// The loss that was chosen, or else cross-entropy for softmax and squared error for the rest.
     #[inline]
     pub(crate) fn or_usual(chosen: Option<Self>, output: Activation) -> Self {

@@ -1,6 +1,6 @@
 //! Products of lines with lines: dest[i, j] = a[i] · b[j], a vector of results at a time.
 
-use super::broadcast::Strip;
+use super::strip::Strip;
 use crate::simd::Lanes;
 
 #[inline(always)]

@@ -15,9 +15,10 @@ mod dot;
 mod packed;
 pub mod row;
 mod sparse;
+mod strip;
 
-use broadcast::Strip;
 pub use broadcast::accumulate;
+use strip::Strip;
 
 use crate::{Order, Real, View, ViewMut, kernel, simd::Lanes};
 

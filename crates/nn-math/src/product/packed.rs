@@ -1,8 +1,9 @@
 //! Products whose right operand is first copied, a panel at a time, into padded rows.
 
 use super::{
-    broadcast::{DEPTH, Strip, widest},
+    broadcast::{DEPTH, widest},
     by_broadcasts,
+    strip::Strip,
 };
 use crate::{
     Order, Real,

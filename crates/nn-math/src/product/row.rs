@@ -4,11 +4,7 @@
 //! They are the kernels that [`product`](crate::product) itself uses for such shapes. Every slice
 //! that is written, or read in vectors, must be padded to whole ones.
 
-use super::{
-    Start,
-    broadcast::{Strip, row_tile},
-    by_dots, by_rows, dot,
-};
+use super::{Start, broadcast::row_tile, by_dots, by_rows, dot, strip::Strip};
 use crate::{Order, View, ViewMut, simd::Lanes};
 
 /// `dest ← start + x·matrix`.

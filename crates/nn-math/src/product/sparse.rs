@@ -4,7 +4,7 @@
 
 use super::{
     Start,
-    broadcast::{Strip, add_multiple, load},
+    strip::{Strip, add_multiple, load},
 };
 use crate::{
     Order, Real, View, kernel,
