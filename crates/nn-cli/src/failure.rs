@@ -1,8 +1,6 @@
 //! How the command ends when it does not succeed.
 
-use std::{io, process::ExitCode};
-
-use crate::console;
+use std::io;
 
 pub const INTERRUPTED: u8 = 130;
 
@@ -19,22 +17,20 @@ pub enum Failure {
 }
 
 impl Failure {
-    /// Says why, and gives the exit status: 1 for bad data or a failed run, 2 for bad arguments.
-    pub fn exit(self) -> ExitCode {
-        let status = match &self {
-            // Whoever was reading has all that they wanted.
-            Self::Library(nn_fit::Error::Io(nn_io::Error::Io(error)))
-                if error.kind() == io::ErrorKind::BrokenPipe =>
-            {
-                return ExitCode::SUCCESS;
-            }
-            Self::Interrupted => return INTERRUPTED.into(),
+    /// Whether whoever was reading the output has all that they wanted.
+    pub fn is_closed_pipe(&self) -> bool {
+        matches!(self, Self::Library(nn_fit::Error::Io(nn_io::Error::Io(error)))
+            if error.kind() == io::ErrorKind::BrokenPipe)
+    }
+
+    /// The exit status: 1 for bad data or a failed run, 2 for bad arguments.
+    pub fn status(&self) -> u8 {
+        match self {
+            Self::Interrupted => INTERRUPTED,
             Self::Library(error) if !error.is_bad_setting() => 1,
             Self::Plot(error) if !error.is_bad_setting() => 1,
             _ => 2,
-        };
-        console::say("error", self);
-        status.into()
+        }
     }
 }
 

@@ -31,5 +31,14 @@ fn run(command: Command) -> Result<(), Failure> {
 
 fn main() -> ExitCode {
     let cli = Cli::try_parse().unwrap_or_else(|error| args::with_better_tip(error).exit());
-    run(cli.command).map_or_else(Failure::exit, |()| ExitCode::SUCCESS)
+    match run(cli.command) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) if failure.is_closed_pipe() => ExitCode::SUCCESS,
+        Err(failure) => {
+            if !matches!(failure, Failure::Interrupted) {
+                console::say("error", &failure);
+            }
+            failure.status().into()
+        }
+    }
 }

@@ -7,7 +7,7 @@ use std::{
 };
 
 use nn_fit::{
-    Elman, Fit, Hebb, Hopfield, Mlp, Model, Perceptron, Progress, Recipe, Som, Table, Trace,
+    Elman, Fit, Fitted, Hebb, Hopfield, Mlp, Model, Perceptron, Progress, Recipe, Som, Table, Trace,
 };
 use nn_io::{OutputFile, printable};
 
@@ -15,7 +15,7 @@ use crate::{
     args::{
         data::{columns, read},
         families::Family,
-        training::Shared,
+        training::{Common, Shared},
     },
     console,
     failure::Failure,
@@ -24,12 +24,10 @@ use crate::{
 pub fn run(family: Family) -> Result<(), Failure> {
     match family {
         Family::Mlp(args) => {
-            let fit = args
-                .hidden
-                .into_iter()
-                .fold(Mlp::default(), Mlp::hidden)
-                .rule(args.rule)
-                .loss(args.loss);
+            let mut fit = Mlp::default().rule(args.rule).loss(args.loss);
+            if let Some(hidden) = args.hidden {
+                fit = fit.hidden(hidden);
+            }
             let fit = fit.activation(args.activation).output_activation(args.output_activation);
             let fit = fit.batch(args.batch).momentum(args.momentum).decay(args.decay);
             let shared = Shared {
@@ -115,15 +113,14 @@ pub fn run(family: Family) -> Result<(), Failure> {
 
 /// Gives a fit the shared options that need no table.
 fn configure<'a, F>(
-    fit: Fit<'a, F>,
+    mut fit: Fit<'a, F>,
     Shared { common, iterative, supervised, splits, textbook }: &Shared,
 ) -> Fit<'a, F> {
-    let fraction = supervised.validation.as_ref().and_then(|text| text.parse::<f64>().ok());
-    let fit = fraction
-        .into_iter()
-        .fold(fit, Fit::validation)
-        .seed(common.seed)
-        .precision(common.precision);
+    if let Some(fraction) = supervised.validation.as_ref().and_then(|text| text.parse::<f64>().ok())
+    {
+        fit = fit.validation(fraction);
+    }
+    let fit = fit.seed(common.seed).precision(common.precision);
     let fit = fit
         .scale(iterative.scale)
         .epochs(iterative.epochs)
@@ -146,49 +143,23 @@ fn train<F: Recipe>(
     let fit = configure(fit, shared).resume(from.as_ref()).threads(common.threads.start());
     fit.check()?;
 
-    // Going on from a model may replace it, since that is what was asked.
     let validation = supervised
         .validation
         .as_ref()
         .filter(|text| text.parse::<f64>().is_err())
         .map(PathBuf::from);
-    let others = [&common.target_file, &common.test, &common.test_target_file, &validation];
-    let inputs = || others.into_iter().flatten().chain([&common.data]).map(PathBuf::as_path);
-    let model_file =
-        common.output.as_ref().map(|path| console::output(path, inputs())).transpose()?;
-    if common.json && textbook.trace.as_deref() == Some(Path::new("-")) {
-        return Err(Failure::Usage(
-            "--json and --trace - cannot both write to standard output".into(),
-        ));
-    }
-    let trace_path = textbook.trace.as_deref().filter(|path| *path != Path::new("-"));
-    if trace_path.is_some_and(|trace| {
-        common
-            .output
-            .as_deref()
-            .is_some_and(|model| std::path::absolute(model).ok() == std::path::absolute(trace).ok())
-    }) {
-        return Err(Failure::Usage("the model and the trace need different files".into()));
-    }
-    let trace_file = trace_path
-        .map(|path| {
-            console::output(
-                path,
-                inputs().chain(common.from.as_deref()).chain(common.output.as_deref()),
-            )
-        })
-        .transpose()?;
+    let outputs = Outputs::create(common, textbook.trace.as_deref(), validation.as_deref())?;
 
     let labels = columns(&iterative.categorical, None)
         .into_iter()
         .chain(splits.group.clone())
         .chain(label.clone());
     let reader = common.reader.reader().as_text(labels);
-    let table = read(
-        &from.iter().fold(reader.clone(), |reader, model| model.encoding().adapt(reader)),
-        &common.data,
-        common.target_file.as_ref(),
-    )?;
+    let adapted = match &from {
+        Some(model) => model.encoding().adapt(reader.clone()),
+        None => reader.clone(),
+    };
+    let table = read(&adapted, &common.data, common.target_file.as_ref())?;
     let alike = reader.like(&table);
     let test = common
         .test
@@ -197,17 +168,18 @@ fn train<F: Recipe>(
         .transpose()?;
     let validation: Option<Table> = validation.map(|path| read(&alike, &path, None)).transpose()?;
     let named = |lists| columns(lists, Some(&table));
-    let fit = fit
+    let mut fit = fit
         .targets(named(&supervised.target).into_iter().chain(label))
         .inputs(named(&common.inputs))
-        .ignore(named(&common.ignore));
-    let fit = validation
-        .iter()
-        .fold(fit, Fit::validation)
+        .ignore(named(&common.ignore))
         .categorical(named(&iterative.categorical))
         .test(test.as_ref());
+    if let Some(validation) = &validation {
+        fit = fit.validation(validation);
+    }
 
-    let (bar, interrupt) = (console::progress_bar(common.quiet), console::catch_interrupt());
+    let bar = console::progress_bar(common.quiet);
+    let interrupt = console::catch_interrupt();
     let show = |progress: Progress| {
         if !bar.is_hidden() && progress.done.is_multiple_of(progress.planned / 500 + 1) {
             bar.set_length(progress.planned as u64);
@@ -220,13 +192,62 @@ fn train<F: Recipe>(
     };
     let fitted = fit.cancel(interrupt).progress(&show).fit(&table);
     bar.finish_and_clear();
-    let (fitted, is_interrupted) = (fitted?, interrupt.load(Ordering::Relaxed));
+    report(&fitted?, outputs, common, interrupt.load(Ordering::Relaxed))
+}
 
+/// The files that a run fills, checked before the work.
+struct Outputs {
+    model: Option<OutputFile>,
+    /// None for a trace that goes to standard output.
+    trace: Option<OutputFile>,
+}
+
+impl Outputs {
+    fn create(
+        common: &Common,
+        trace: Option<&Path>,
+        validation: Option<&Path>,
+    ) -> Result<Self, Failure> {
+        let others = [&common.target_file, &common.test, &common.test_target_file];
+        let inputs = || {
+            let others = others.into_iter().flatten().map(PathBuf::as_path);
+            others.chain(validation).chain([common.data.as_path()])
+        };
+        let model_path = common.output.as_deref();
+        // Going on from a model may replace it, since that is what was asked.
+        let model = model_path.map(|path| console::output(path, inputs())).transpose()?;
+        if common.json && trace == Some(Path::new("-")) {
+            return Err(Failure::Usage(
+                "--json and --trace - cannot both write to standard output".into(),
+            ));
+        }
+        let Some(trace) = trace.filter(|path| *path != Path::new("-")) else {
+            return Ok(Self { model, trace: None });
+        };
+        if model_path
+            .is_some_and(|model| std::path::absolute(model).ok() == std::path::absolute(trace).ok())
+        {
+            return Err(Failure::Usage("the model and the trace need different files".into()));
+        }
+        let trace =
+            console::output(trace, inputs().chain(common.from.as_deref()).chain(model_path))?;
+        Ok(Self { model, trace: Some(trace) })
+    }
+}
+
+/// Writes the model, the trace, the notes and the report.
+fn report(
+    fitted: &Fitted,
+    outputs: Outputs,
+    common: &Common,
+    is_interrupted: bool,
+) -> Result<(), Failure> {
+    let prints_trace = fitted.trace.is_some() && outputs.trace.is_none();
     // The files come first, so that a closed pipe cannot cost them.
-    let saved = model_file.map(|file| save(&fitted.model, file, is_interrupted)).transpose()?;
+    let saved = outputs.model.map(|file| save(&fitted.model, file, is_interrupted)).transpose()?;
     console::notes(&fitted.report.notes, common.quiet);
     if let Some(trace) = &fitted.trace {
-        write_trace(trace, trace_file)?;
+        write_trace(trace, outputs.trace)?;
     }
     let fate = saved.map_or("Nothing was saved; -o MODEL saves the model.".into(), |path| {
         format!("Saved {}", printable(&path.to_string_lossy()))
@@ -234,7 +255,7 @@ fn train<F: Recipe>(
     if common.json {
         console::result(fitted.report.to_json())?;
     }
-    if common.json || common.quiet || (fitted.trace.is_some() && trace_path.is_none()) {
+    if common.json || common.quiet || prints_trace {
         console::notes([fate], common.quiet && !is_interrupted);
     } else {
         console::result(format_args!("{}\n{fate}", fitted.report))?;
