@@ -100,7 +100,7 @@ fn prepare_as<'a, T: Real>(
 ) -> Result<Prepared<'a>> {
     let (sizes, rows) = (case.sizes(), case.rows);
     let forward: usize = sizes.windows(2).map(|pair| pair[0] * pair[1]).sum();
-    let (mut items, mut products) = (rows, Some(3 * forward - sizes[0] * sizes[1]));
+    let mut products = Some(3 * forward - sizes[0] * sizes[1]);
     let scored = |network: &Feedforward<T>, examples: &Examples<'_, T>, _: &History| {
         accuracy(network, examples)
     };
@@ -150,24 +150,7 @@ fn prepare_as<'a, T: Real>(
             (Box::new(move || _ = black_box(network.predict_all(&x, threads))), None)
         }
         Work::Som { side, online, .. } => {
-            let mut map = Som::from_samples(Lattice::new(side, side, Cells::Rectangular)?, &x, 0)?;
-            let rule = if online { Kohonen::online().rate(0.05, 0.01) } else { Kohonen::batch() }
-                .radius(side as f64 / 2.0, 1.0)
-                .epochs(EPOCHS);
-            let start = map.clone();
-            rule.train_with(&mut map, &x, Watch::new().threads(threads))?;
-            let quality = map.errors(&x, threads)?.quantization;
-            // The cost changes with the radius, so the whole schedule is timed.
-            (items, products) = (rows * EPOCHS, Some(forward * if online { 2 } else { 1 }));
-            (
-                Box::new(move || {
-                    assert!(
-                        rule.train_with(&mut start.clone(), &x, Watch::new().threads(threads))
-                            .is_ok()
-                    )
-                }),
-                Some(quality),
-            )
+            return prepare_map(x, side, online, (rows, forward), threads);
         }
         Work::Elman { sizes: [inputs, hidden, outputs], steps, batch } => {
             let network =
@@ -182,67 +165,118 @@ fn prepare_as<'a, T: Real>(
             })?
         }
         Work::Hopfield { units, together } => {
-            let mut memory = Hopfield::new(units)?;
-            Storage::Hebb.store(&mut memory, &x)?;
-            let recalls = memory.recall_all(&y, Dynamics::default(), threads)?;
-            let overlap = recalls
-                .iter()
-                .zip(x.iter())
-                .map(|(recall, pattern)| vector::dot(&recall.state, pattern).widen())
-                .sum::<f64>()
-                / (rows * units) as f64;
             products = Some(forward);
-            let repeat = move || match together {
-                true => _ = black_box(memory.recall_all(&y, Dynamics::default(), threads)),
-                false => y.iter().for_each(|probe| _ = black_box(memory.recall(probe))),
-            };
-            (Box::new(repeat), Some(overlap))
+            recalls(x, y, (rows, units), together, threads)?
         }
         Work::LevenbergMarquardt { .. } => {
-            let (start, examples) =
-                (network(&sizes, Activation::Tanh, Activation::LINEAR)?, Examples::new(x, y)?);
-            let (weights, outputs) = (start.parameters().count(), start.outputs());
-            let train = move |epochs| {
-                LevenbergMarquardt::new().epochs(epochs).train_with(
-                    &mut start.clone(),
-                    &examples,
-                    Watch::new().threads(threads),
-                )
-            };
-            let quality = train(EPOCHS)?.error();
-            (items, products) =
-                (10, Some(rows * outputs * weights * weights / 2 + weights.pow(3) / 6));
-            (
-                Box::new(move || assert_eq!(train(10).map(|history| history.epochs()), Ok(10))),
-                Some(quality),
-            )
+            return prepare_levenberg(&sizes, rows, Examples::new(x, y)?, threads);
         }
-        Work::ReadCsv { digits, .. } => {
-            let (path, mut random) = (folder.join("numbers.csv"), Random::new(3));
-            let mut file = std::io::BufWriter::new(std::fs::File::create(&path)?);
-            writeln!(
-                file,
-                "{}",
-                (0..x.columns()).map(|column| format!("x{column}")).collect::<Vec<_>>().join(",")
-            )?;
-            for _ in 0..rows {
-                writeln!(
-                    file,
-                    "{}",
-                    (0..x.columns())
-                        .map(|_| format!("{:.digits$}", random.normal()))
-                        .collect::<Vec<_>>()
-                        .join(",")
-                )?;
-            }
-            (items, products) = (file.into_inner()?.metadata()?.len() as usize, None);
-            (
-                Box::new(move || {
-                    assert_eq!(nn_io::Table::read(&path).map(|table| table.rows()).ok(), Some(rows))
-                }),
-                None,
-            )
-        }
+        Work::ReadCsv { digits, .. } => return prepare_csv(folder, rows, x.columns(), digits),
     };
-    Ok(Prepared { repeat, items, products, quality })
+    Ok(Prepared { repeat, items: rows, products, quality })
+}
+
+/// `forward` is the multiplications in finding one row's winner.
+fn prepare_map<'a, T: Real>(
+    x: Samples<'static, T>,
+    side: usize,
+    online: bool,
+    (rows, forward): (usize, usize),
+    threads: &'a Threads,
+) -> Result<Prepared<'a>> {
+    let mut map = Som::from_samples(Lattice::new(side, side, Cells::Rectangular)?, &x, 0)?;
+    let rule = if online { Kohonen::online().rate(0.05, 0.01) } else { Kohonen::batch() }
+        .radius(side as f64 / 2.0, 1.0)
+        .epochs(EPOCHS);
+    let start = map.clone();
+    rule.train_with(&mut map, &x, Watch::new().threads(threads))?;
+    let quality = map.errors(&x, threads)?.quantization;
+    // The cost changes with the radius, so the whole schedule is timed.
+    let repeat = move || {
+        assert!(rule.train_with(&mut start.clone(), &x, Watch::new().threads(threads)).is_ok())
+    };
+    Ok(Prepared {
+        repeat: Box::new(repeat),
+        items: rows * EPOCHS,
+        products: Some(forward * if online { 2 } else { 1 }),
+        quality: Some(quality),
+    })
+}
+
+/// Stores the patterns `x`, and repeats their recall from the probes `y`.
+fn recalls<'a, T: Real>(
+    x: Samples<'static, T>,
+    y: Samples<'static, T>,
+    (rows, units): (usize, usize),
+    together: bool,
+    threads: &'a Threads,
+) -> Result<(Repeat<'a>, Option<f64>)> {
+    let mut memory = Hopfield::new(units)?;
+    Storage::Hebb.store(&mut memory, &x)?;
+    let recalls = memory.recall_all(&y, Dynamics::default(), threads)?;
+    let overlap = recalls
+        .iter()
+        .zip(x.iter())
+        .map(|(recall, pattern)| vector::dot(&recall.state, pattern).widen())
+        .sum::<f64>()
+        / (rows * units) as f64;
+    let repeat = move || match together {
+        true => _ = black_box(memory.recall_all(&y, Dynamics::default(), threads)),
+        false => y.iter().for_each(|probe| _ = black_box(memory.recall(probe))),
+    };
+    Ok((Box::new(repeat), Some(overlap)))
+}
+
+fn prepare_levenberg<'a, T: Real>(
+    sizes: &[usize],
+    rows: usize,
+    examples: Examples<'static, T>,
+    threads: &'a Threads,
+) -> Result<Prepared<'a>> {
+    let start = network(sizes, Activation::Tanh, Activation::LINEAR)?;
+    let (weights, outputs) = (start.parameters().count(), start.outputs());
+    let train = move |epochs| {
+        LevenbergMarquardt::new().epochs(epochs).train_with(
+            &mut start.clone(),
+            &examples,
+            Watch::new().threads(threads),
+        )
+    };
+    let quality = train(EPOCHS)?.error();
+    let repeat = move || assert_eq!(train(10).map(|history| history.epochs()), Ok(10));
+    Ok(Prepared {
+        repeat: Box::new(repeat),
+        items: 10,
+        products: Some(rows * outputs * weights * weights / 2 + weights.pow(3) / 6),
+        quality: Some(quality),
+    })
+}
+
+fn prepare_csv<'a>(
+    folder: &Path,
+    rows: usize,
+    columns: usize,
+    digits: usize,
+) -> Result<Prepared<'a>> {
+    let (path, mut random) = (folder.join("numbers.csv"), Random::new(3));
+    let mut file = std::io::BufWriter::new(std::fs::File::create(&path)?);
+    writeln!(
+        file,
+        "{}",
+        (0..columns).map(|column| format!("x{column}")).collect::<Vec<_>>().join(",")
+    )?;
+    for _ in 0..rows {
+        writeln!(
+            file,
+            "{}",
+            (0..columns)
+                .map(|_| format!("{:.digits$}", random.normal()))
+                .collect::<Vec<_>>()
+                .join(",")
+        )?;
+    }
+    let items = file.into_inner()?.metadata()?.len() as usize;
+    let repeat =
+        move || assert_eq!(nn_io::Table::read(&path).map(|table| table.rows()).ok(), Some(rows));
+    Ok(Prepared { repeat: Box::new(repeat), items, products: None, quality: None })
 }

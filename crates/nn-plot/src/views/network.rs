@@ -56,15 +56,8 @@ fn columns(network: &Feedforward<f64>, (across, height): Point) -> Vec<Column> {
     (0..=layers).map(column).collect()
 }
 
-pub fn draw(encoding: &Encoding, network: &Feedforward<f64>) -> Canvas {
-    let (layers, mut canvas) = (network.layers(), Canvas::default());
-    let widest = layers.iter().map(|layer| layer.units()).fold(network.inputs(), usize::max);
-    let weights: usize = layers.iter().map(|layer| layer.inputs() * layer.units()).sum();
-    let is_small = weights <= MOST_NUMBERS && widest <= 8;
-    let (radius, down) = if is_small { (20.0, 90.0) } else { (8.0, 30.0) };
-    let height = (down * widest.min(MOST_UNITS) as f64).clamp(180.0, 560.0);
-    let columns = columns(network, (if layers.len() > 3 { 170.0 } else { 250.0 }, height));
-
+/// Each weight that is drawn, the smallest first, with its ends and the place for its number.
+fn links(network: &Feedforward<f64>, columns: &[Column]) -> Vec<(f64, [Point; 2], Point)> {
     let mut links = Vec::new();
     for (layer, pair) in columns.windows(2).enumerate() {
         for (&(from, start), &(to, end)) in
@@ -77,6 +70,32 @@ pub fn draw(encoding: &Encoding, network: &Feedforward<f64>) -> Canvas {
         }
     }
     links.sort_by(|a, b| a.0.abs().total_cmp(&b.0.abs()));
+    links
+}
+
+/// What is done to the inputs before the weights meet them.
+fn treatment(encoding: &Encoding) -> &'static str {
+    let is_scaled = encoding.scales().iter().any(|&scale| scale != nn_core::Scale::NONE);
+    let is_compressed = encoding.inputs.iter().any(|input| input.compression().is_some());
+    if is_compressed {
+        "compressed and scaled"
+    } else if is_scaled {
+        "scaled"
+    } else {
+        "raw"
+    }
+}
+
+pub fn draw(encoding: &Encoding, network: &Feedforward<f64>) -> Canvas {
+    let (layers, mut canvas) = (network.layers(), Canvas::default());
+    let widest = layers.iter().map(|layer| layer.units()).fold(network.inputs(), usize::max);
+    let weights: usize = layers.iter().map(|layer| layer.inputs() * layer.units()).sum();
+    let is_small = weights <= MOST_NUMBERS && widest <= 8;
+    let (radius, down) = if is_small { (20.0, 90.0) } else { (8.0, 30.0) };
+    let height = (down * widest.min(MOST_UNITS) as f64).clamp(180.0, 560.0);
+    let columns = columns(network, (if layers.len() > 3 { 170.0 } else { 250.0 }, height));
+
+    let links = links(network, &columns);
     let largest = links.last().map_or(0.0, |link| link.0.abs());
     for (rank, &(weight, ends, _)) in (0..links.len()).rev().zip(&links) {
         let (share, colour) =
@@ -130,23 +149,8 @@ pub fn draw(encoding: &Encoding, network: &Feedforward<f64>) -> Canvas {
     );
 
     let shape: Vec<String> = columns.iter().map(|column| column.units.to_string()).collect();
-    let is_scaled = encoding.scales().iter().any(|&scale| scale != nn_core::Scale::NONE);
-    let is_compressed = encoding.inputs.iter().any(|input| input.compression().is_some());
     let facts = [
-        (
-            true,
-            format!(
-                "{}, on {} inputs",
-                count(weights, "connection"),
-                if is_compressed {
-                    "compressed and scaled"
-                } else if is_scaled {
-                    "scaled"
-                } else {
-                    "raw"
-                }
-            ),
-        ),
+        (true, format!("{}, on {} inputs", count(weights, "connection"), treatment(encoding))),
         (!is_small, format!("the thickest line is ±{}", spell(largest))),
         (is_small && network.biases(0).is_some(), "each unit holds its bias".to_owned()),
         (
