@@ -222,7 +222,7 @@ impl<T: Real> Rule<T> for BackpropSettings {
             let upcoming = if examples.can_prefetch(rows.len()) { &[] } else { step.upcoming };
             update_from_pass(
                 &update,
-                (pass, (examples.inputs().view(), upcoming)),
+                (pass, (examples.source(), upcoming)),
                 (layers, weights),
                 gradient,
                 moments,

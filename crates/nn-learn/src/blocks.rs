@@ -3,9 +3,10 @@
 use core::ops::Range;
 
 use nn_core::{Connection, Parameters};
-use nn_math::{Order, Real, Split, Start, Threads, View, ViewMut, simd::MAX_LANES};
+use nn_math::{Order, Real, Split, Start, Threads, ViewMut, simd::MAX_LANES};
 
 use crate::{
+    inputs::Inputs,
     optimizer::{self, Moments, Stretch, Update},
     pass::Pass,
     shards::{Shard, add_gradients},
@@ -60,7 +61,7 @@ impl<T: Real> Lines<'_, T> {
 /// asks, a little at a time, for its columns of the `upcoming` rows of inputs.
 pub(crate) fn update_from_pass<T: Real>(
     update: &Update,
-    (pass, upcoming): (&Pass<T>, (View<'_, T>, &[u32])),
+    (pass, upcoming): (&Pass<T>, (&Inputs<'_, T>, &[u32])),
     (layers, weights): (&[Connection], &mut Parameters<T>),
     room: &mut Parameters<T>,
     moments: &mut Moments<T>,
@@ -79,7 +80,7 @@ pub(crate) fn update_from_pass<T: Real>(
             threads,
             |gradient, lines| {
                 if index == 0 && shape.order() == Order::RowMajor {
-                    upcoming.0.columns(lines.clone()).prefetch(upcoming.1);
+                    upcoming.0.prefetch(upcoming.1, lines.clone());
                 }
                 pass.weight_gradient(
                     ViewMut::new(gradient, shape.with_lines(lines.len())),

@@ -5,7 +5,7 @@
 //! With a threshold it is Rosenblatt's perceptron; with a linear unit, Adaline.
 
 use nn_core::{Activation, Layer, Network};
-use nn_math::{Random, Real, Samples, Start, Threads, product, vector};
+use nn_math::{Random, Real, Samples, Shape, Start, Threads, View, product, vector};
 
 use crate::{
     Error, Examples, Loss, Measure, Rule, Schedule, Trainer,
@@ -138,7 +138,11 @@ impl<T: Real> Rule<T> for DeltaSettings {
         let is_perceptron = self.winner_takes_all || !activation.has_gradient();
         let slope = activation.derivative(0.0f64).abs().max(1.0);
         Ok(self.rate.unwrap_or_else(|| {
-            if is_perceptron { 0.1 } else { stable_rate(examples.inputs(), 1.0) / (slope * slope) }
+            if is_perceptron {
+                0.1
+            } else {
+                stable_rate(examples.source().squared_lengths(), 1.0) / (slope * slope)
+            }
         }))
     }
 
@@ -194,12 +198,11 @@ fn compete<T: Real>(
     rate: f64,
     pass: &mut SamplePass<T>,
 ) -> f64 {
-    let (inputs, desired) = (examples.inputs(), examples.targets().row(row as usize));
+    let input = examples.source().starting_at(row as usize, &mut pass.input);
+    let x = View::new(input, Shape::dense(1, examples.width()));
+    let desired = examples.targets().row(row as usize);
     let winner = vector::argmax(
-        layer
-            .network()
-            .predict_with(inputs.row(row as usize), &mut pass.workspace)
-            .unwrap_or_default(),
+        layer.network().predict_with(x.line(0), &mut pass.workspace).unwrap_or_default(),
     );
     if desired[winner] == T::ONE {
         return 0.0;
@@ -211,8 +214,7 @@ fn compete<T: Real>(
     {
         *change = rate * (desired - if unit == winner { T::ONE } else { T::ZERO });
     }
-    let (parameters, x) =
-        (layer.parameters_mut(), inputs.view().rows(row as usize..row as usize + 1));
+    let parameters = layer.parameters_mut();
     product(
         parameters.view_mut(connection.weights),
         Start::Keep,

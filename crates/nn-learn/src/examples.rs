@@ -2,15 +2,16 @@
 
 use alloc::{vec, vec::Vec};
 
-use nn_core::Feedforward;
+use nn_core::{Feedforward, OneHot};
 use nn_math::{Real, Samples, vector};
 
 use crate::{
     Error,
     error::{check_finite, check_not_negative, check_positive, check_size},
+    inputs::Inputs,
 };
 
-/// Training data for a supervised rule. Every value is finite.
+/// Training data for a supervised rule. Every input and target is finite.
 ///
 /// ```
 /// let xor = nn_learn::Examples::new(
@@ -22,7 +23,7 @@ use crate::{
 /// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct Examples<'a, T: Real = f32> {
-    inputs: Samples<'a, T>,
+    inputs: Inputs<'a, T>,
     targets: Samples<'a, T>,
     /// With a mean of 1.
     weights: Option<Vec<T>>,
@@ -34,9 +35,35 @@ impl<'a, T: Real> Examples<'a, T> {
         inputs: impl Into<Samples<'a, T>>,
         targets: impl Into<Samples<'a, T>>,
     ) -> Result<Self, Error> {
-        let (inputs, targets) = (inputs.into(), targets.into());
-        check_size("rows of targets", inputs.rows(), targets.rows())?;
-        check_finite("inputs", &inputs, false)?;
+        Self::pair(Inputs::plain(inputs.into())?, targets.into())
+    }
+
+    /// The same, for rows that hold one code for each category. They are expanded a batch at a
+    /// time, and every rule gives the same bits as on the [expanded](OneHot::expand) rows.
+    ///
+    /// A code may be NaN, which is no label. A number may not, and the error then gives its place
+    /// in the expanded row.
+    ///
+    /// ```
+    /// use nn_learn::{Examples, OneHot};
+    ///
+    /// let one_hot = OneHot::new([None, Some(3)]);
+    /// let examples = Examples::coded([[0.5, 2.0], [0.7, 0.0]], one_hot, [[1.0], [0.0]])?;
+    /// assert_eq!(examples.width(), 4);
+    /// assert_eq!(examples.inputs().row(0), [0.5, 2.0]);
+    /// assert_eq!(examples.expanded_row(0, &mut Vec::new()), [0.5, 0.0, 0.0, 1.0]);
+    /// # Ok::<(), nn_learn::Error>(())
+    /// ```
+    pub fn coded(
+        coded_inputs: impl Into<Samples<'a, T>>,
+        one_hot: OneHot,
+        targets: impl Into<Samples<'a, T>>,
+    ) -> Result<Self, Error> {
+        Self::pair(Inputs::coded(coded_inputs.into(), one_hot)?, targets.into())
+    }
+
+    fn pair(inputs: Inputs<'a, T>, targets: Samples<'a, T>) -> Result<Self, Error> {
+        check_size("rows of targets", inputs.stored().rows(), targets.rows())?;
         check_finite("targets", &targets, false)?;
         Ok(Self { inputs, targets, weights: None })
     }
@@ -95,12 +122,38 @@ impl<'a, T: Real> Examples<'a, T> {
     /// The number of examples.
     #[inline]
     pub fn rows(&self) -> usize {
-        self.inputs.rows()
+        self.inputs().rows()
     }
 
-    /// The inputs.
+    /// The number of inputs that a network needs for these examples.
+    #[inline]
+    pub fn width(&self) -> usize {
+        self.inputs.width()
+    }
+
+    /// The inputs as they were given, so [coded](Self::coded) rows still hold their codes. For what
+    /// a network sees, use [`expanded_row`](Self::expanded_row).
     #[inline]
     pub fn inputs(&self) -> &Samples<'a, T> {
+        self.inputs.stored()
+    }
+
+    /// How the rows of [`inputs`](Self::inputs) expand, or `None` if they hold no codes.
+    #[inline]
+    pub fn one_hot(&self) -> Option<&OneHot> {
+        self.inputs.one_hot()
+    }
+
+    /// One row's inputs as a network sees them. Only a row with codes is written to `scratch`,
+    /// which grows to fit. Panics if there is no such row, as indexing a slice does.
+    #[inline]
+    pub fn expanded_row<'s>(&'s self, row: usize, scratch: &'s mut Vec<T>) -> &'s [T] {
+        &self.inputs.starting_at(row, scratch)[..self.width()]
+    }
+
+    /// Where a rule fetches inputs from, whether or not they are coded.
+    #[inline]
+    pub(crate) fn source(&self) -> &Inputs<'a, T> {
         &self.inputs
     }
 
@@ -123,13 +176,13 @@ impl<'a, T: Real> Examples<'a, T> {
     /// Whether so many rows of inputs can be asked for at once, without waiting for most of them.
     #[inline]
     pub(crate) fn can_prefetch(&self, rows: usize) -> bool {
-        rows * self.inputs.columns() * size_of::<T>() <= 8 * 1024
+        rows * self.inputs().columns() * size_of::<T>() <= 8 * 1024
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn prefetch(&self, rows: &[u32]) {
         if self.can_prefetch(rows.len()) {
-            self.inputs.view().prefetch(rows);
+            self.inputs().view().prefetch(rows);
         }
         if rows.len() <= 64 {
             self.targets.view().prefetch(rows);
@@ -137,15 +190,15 @@ impl<'a, T: Real> Examples<'a, T> {
     }
 
     pub(crate) fn check_fits(&self, network: &Feedforward<T>) -> Result<(), Error> {
-        check_size("inputs", network.inputs(), self.inputs.columns())?;
+        check_size("inputs", network.inputs(), self.width())?;
         check_size("targets", network.outputs(), self.targets.columns())
     }
 }
 
 /// A rate at which no sample can make a linear unit overshoot: at most 1/‖x‖² for every x.
 /// `bias` is 1 for a layer with biases, whose input is always 1.
-pub(crate) fn stable_rate<T: Real>(inputs: &Samples<'_, T>, bias: f64) -> f64 {
+pub(crate) fn stable_rate<T: Real>(squared_lengths: impl Iterator<Item = T>, bias: f64) -> f64 {
     let lengths: nn_core::metrics::Summary =
-        inputs.iter().map(|x| vector::dot(x, x).widen() + bias).collect();
+        squared_lengths.map(|squared| squared.widen() + bias).collect();
     1.0 / lengths.range().1.max(10.0 * lengths.mean()).max(f64::MIN_POSITIVE)
 }

@@ -2,7 +2,7 @@
 //! and each other child takes its genes from two tournament winners, then mutates.
 
 use alloc::vec::Vec;
-use core::fmt;
+use core::{fmt, mem};
 
 use nn_core::{Feedforward, Network, Parameters};
 use nn_math::{Random, Real, Threads};
@@ -33,6 +33,16 @@ impl<T: Real> Fitness<'_, T> {
             Self::Score(score) => -score(network),
         };
         if error.is_nan() { f64::MAX / 4.0 } else { error.clamp(f64::MIN / 4.0, f64::MAX / 4.0) }
+    }
+
+    /// How many children are judged in turn, in one scratch space.
+    fn group_len(&self, population: usize, threads: &Threads) -> usize {
+        match self {
+            // Each scratch space holds blocks of inputs, so there is only one to a thread.
+            Self::Examples(_) => population.div_ceil(threads.count()),
+            // Scores may take very different times, so any thread may take any child.
+            Self::Score(_) => 1,
+        }
     }
 }
 
@@ -145,6 +155,7 @@ pub struct Individual<T: Real> {
 #[derive(Debug)]
 pub struct Nursery<T: Real> {
     child: Feedforward<T>,
+    /// Empty, but for the first child of each group.
     shards: Shards<T>,
     error: f64,
 }
@@ -259,21 +270,25 @@ impl<T: Real> Rule<T> for GeneticSettings {
             error: 0.0,
         });
         let (seed, parents) = (step.seed(), &*population);
-        step.threads.each(nurseries, |index, Nursery { child, shards, error }| {
-            let is_new = index >= self.elite && parents[index].error.is_some();
-            if is_new {
-                self.breed(
-                    child.parameters_mut(),
-                    parents,
-                    &mut Random::new(Random::job_seed(seed, index as u64)),
-                );
-            } else {
-                child.parameters_mut().padded_mut().copy_from_slice(parents[index].genes.padded());
+        let group_len = fitness.group_len(self.population, step.threads);
+        step.threads.each_chunk(nurseries, group_len, |group, nurseries| {
+            let mut shards = mem::take(&mut nurseries[0].shards);
+            for (index, Nursery { child, error, .. }) in (group * group_len..).zip(&mut *nurseries)
+            {
+                let is_new = index >= self.elite && parents[index].error.is_some();
+                let genes = child.parameters_mut();
+                if is_new {
+                    let mut random = Random::new(Random::job_seed(seed, index as u64));
+                    self.breed(genes, parents, &mut random);
+                } else {
+                    genes.padded_mut().copy_from_slice(parents[index].genes.padded());
+                }
+                *error = parents[index]
+                    .error
+                    .filter(|_| !is_new)
+                    .unwrap_or_else(|| fitness.error(child, &Measure::Loss, &mut shards));
             }
-            *error = parents[index]
-                .error
-                .filter(|_| !is_new)
-                .unwrap_or_else(|| fitness.error(child, &Measure::Loss, shards));
+            nurseries[0].shards = shards;
         });
         // Children come first, so that they win ties and the search drifts across a plateau.
         for (individual, nursery) in population.iter_mut().zip(nurseries.iter().rev()) {

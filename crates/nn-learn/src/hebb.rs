@@ -150,7 +150,8 @@ impl<T: Real> Rule<T> for HebbSettings {
 
     fn begin(&self, _: &Layer<T>, samples: &Samples<'_, T>, _: &mut Random) -> Result<f64, Error> {
         check_finite("samples", samples, false)?;
-        Ok(self.rate.unwrap_or_else(|| 0.5 * stable_rate(samples, 0.0)))
+        let squared_lengths = samples.iter().map(|x| vector::dot(x, x));
+        Ok(self.rate.unwrap_or_else(|| 0.5 * stable_rate(squared_lengths, 0.0)))
     }
 
     fn step(

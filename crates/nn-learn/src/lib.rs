@@ -12,6 +12,7 @@ mod examples;
 mod genetic;
 mod gradient;
 mod hebb;
+mod inputs;
 mod jacobian;
 mod kohonen;
 mod levenberg;
@@ -40,7 +41,7 @@ pub use levenberg::{LevenbergMarquardt, LevenbergMarquardtSettings, MAX_SECOND_O
 pub use loss::Loss;
 pub use nn_core::{
     self as networks, Activation, Cells, Elman, Epoch, Feedforward, History, Hopfield, Lattice,
-    Layer, Network, Random, Real, Samples, Som, Stop, Threads, nalgebra,
+    Layer, Network, OneHot, Random, Real, Samples, Som, Stop, Threads, nalgebra,
 };
 pub use optimizer::Optimizer;
 pub use rprop::{Rprop, RpropSettings};

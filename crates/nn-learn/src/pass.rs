@@ -49,7 +49,7 @@ impl<T: Real> Pass<T> {
         in_halves: bool,
         threads: &Threads,
     ) {
-        self.signals.compute(network, examples.inputs().view(), rows, in_halves, threads);
+        self.signals.compute(network, examples.source(), rows, in_halves, threads);
         self.targets.load(examples.targets().view(), examples.weights(), rows, self.signals.last());
         if self.deltas.len() != network.layers().len() {
             self.deltas.resize_with(network.layers().len(), Matrix::default);

@@ -12,6 +12,8 @@ use crate::{Examples, Loss, loss::Comparison};
 #[derive(Debug, Default)]
 pub(crate) struct SamplePass<T: Real> {
     pub workspace: Workspace<T>,
+    /// Room for the inputs, if they are not stored as the network sees them.
+    pub input: Vec<T>,
     deltas: Vec<Matrix<T>>,
     /// For a rule that works out its own deltas.
     pub change: Matrix<T>,
@@ -38,7 +40,7 @@ kernel! {
     ) -> f64 {
         let (last, units) = (network.layers().len() - 1, network.outputs());
         // The slices run on past the row, so that they can be read in whole vectors.
-        let (input, target) = (&examples.inputs().values()[row * network.inputs()..], &examples.targets().values()[row * units..]);
+        let (input, target) = (examples.source().starting_at(row, &mut pass.input), &examples.targets().values()[row * units..]);
         network.forward_inline::<V>(isa, input, &mut pass.workspace);
         if pass.deltas.len() <= last {
             pass.deltas.resize_with(last + 1, Matrix::default);

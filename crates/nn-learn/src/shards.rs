@@ -10,6 +10,14 @@ use nn_math::{Real, Start, Threads, vector};
 
 use crate::{Examples, Loss, Measure, loss::Judge, pass::Pass, sample::SamplePass};
 
+/// The most inputs that a block holds, unless a single row has more.
+const MAX_BLOCK_INPUTS: usize = 1 << 22;
+
+/// How many rows a shard passes at once. Unlike a prediction, a pass keeps a copy of their inputs.
+fn block_rows<T: Real>(network: &Feedforward<T>) -> usize {
+    network.block_rows().min(MAX_BLOCK_INPUTS / network.inputs()).max(1)
+}
+
 /// How many of `rows` rows a shard takes, if each row costs `cost` multiplications and each shard
 /// `size` numbers of memory.
 pub(crate) fn shard_rows(rows: usize, block: usize, cost: usize, size: usize) -> usize {
@@ -83,7 +91,7 @@ impl<T: Real> Shards<T> {
         threads: &Threads,
         work: impl Fn(&mut Shard<T>, bool, &Threads) -> f64 + Sync,
     ) -> (f64, &'s mut [Shard<T>]) {
-        let (block, size) = (network.block_rows(), network.parameters().padded().len());
+        let (block, size) = (block_rows(network), network.parameters().padded().len());
         let most = rows.len().div_ceil(if repays_two_shards(network, rows.len()) { 2 } else { 1 });
         let len = shard_rows(rows.len(), block, size, size).min(most);
         let count = rows.len().div_ceil(len);

@@ -6,6 +6,8 @@ use core::ops::Range;
 use nn_core::{Connection, Feedforward, Network};
 use nn_math::{Matrix, Order, Real, Start, Threads, View, product, vector};
 
+use crate::inputs::Inputs;
+
 #[derive(Debug, Default)]
 pub(crate) struct Signals<T: Real> {
     /// The inputs; or, after a pass in halves, the first and the second half of their columns.
@@ -29,7 +31,7 @@ impl<T: Real> Signals<T> {
     pub(crate) fn compute(
         &mut self,
         network: &Feedforward<T>,
-        source: View<'_, T>,
+        source: &Inputs<'_, T>,
         rows: &[u32],
         in_halves: bool,
         threads: &Threads,
@@ -46,12 +48,9 @@ impl<T: Real> Signals<T> {
             if index == 0 {
                 // Each thread fetches the rows that it is about to multiply.
                 let inputs = self.inputs[0].reshape(rows.len(), layer.inputs(), Order::RowMajor);
-                threads.share(
-                    inputs,
-                    rows.len(),
-                    layer.weights.shape().size(),
-                    |part, mut inputs| vector::gather(&mut inputs, &source, &rows[part]),
-                );
+                threads.share(inputs, rows.len(), layer.weights.shape().size(), |part, inputs| {
+                    source.gather(inputs, &rows[part], 0)
+                });
             }
             let (earlier, later) = self.outputs.split_at_mut(index);
             let inputs = earlier.last().unwrap_or(&self.inputs[0]).view();
@@ -63,7 +62,7 @@ impl<T: Real> Signals<T> {
         &mut self,
         network: &Feedforward<T>,
         index: usize,
-        source: View<'_, T>,
+        source: &Inputs<'_, T>,
         rows: &[u32],
         threads: &Threads,
     ) {
@@ -73,7 +72,8 @@ impl<T: Real> Signals<T> {
             let inputs = match earlier.last() {
                 Some(inputs) => inputs.view().columns(terms.clone()),
                 None => {
-                    fetched.gather(source.columns(terms.clone()), rows, Order::RowMajor);
+                    let inputs = fetched.reshape(rows.len(), terms.len(), Order::RowMajor);
+                    source.gather(inputs, rows, terms.start);
                     fetched.view()
                 }
             };

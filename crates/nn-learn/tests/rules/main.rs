@@ -1,6 +1,7 @@
 //! Every rule against mathematics, papers and peers.
 
 mod backprop;
+mod coded;
 mod delta;
 mod elman;
 mod hebb;
