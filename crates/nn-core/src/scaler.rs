@@ -1,68 +1,12 @@
-//! Bringing columns to a common size: z = (x − centre) / spread.
+//! From rows in their columns' own units to a network's inputs, and back.
 
 use alloc::vec::Vec;
 
 use nn_math::{Real, Samples};
 
-use crate::{Compression, Error, metrics::Summary};
+use crate::{Compression, Error, Scale, Transform, metrics::Summary};
 
-/// The centre and spread of one column. It works in `f64`, so that a large offset is taken off
-/// before a value is narrowed.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Scale {
-    /// The value that becomes 0.
-    pub centre: f64,
-    /// The difference that becomes 1.
-    pub spread: f64,
-}
-
-impl Scale {
-    /// Leaves values as they are.
-    pub const NONE: Self = Self { centre: 0.0, spread: 1.0 };
-
-    /// To mean 0 and standard deviation 1. A constant column is only shifted.
-    pub fn standard(column: &Summary) -> Self {
-        Self::or_shift(if column.count() == 0 { 0.0 } else { column.mean() }, column.deviation())
-    }
-
-    /// To run from `low` to `high`. A constant column is only shifted.
-    pub fn range(column: &Summary, low: f64, high: f64) -> Self {
-        let (least, most) = column.range();
-        let spread = Self::or_shift(0.0, (most - least) / (high - low)).spread;
-        Self { centre: least - low * spread, spread }
-    }
-
-    fn or_shift(centre: f64, spread: f64) -> Self {
-        Self { centre, spread: if spread >= f64::MIN_POSITIVE { spread } else { 1.0 } }
-    }
-
-    /// Itself, if the centre is finite and the spread positive.
-    pub fn checked(self) -> Result<Self, Error> {
-        Error::check_value("a column's centre", "finite", self.centre, true)?;
-        Error::check_value(
-            "a column's spread",
-            "positive and finite",
-            self.spread,
-            self.spread > 0.0,
-        )?;
-        Ok(self)
-    }
-
-    /// From the column's units to the network's.
-    #[inline]
-    pub fn apply(self, value: f64) -> f64 {
-        (value - self.centre) / self.spread
-    }
-
-    /// From the network's units to the column's.
-    #[inline]
-    pub fn invert(self, value: f64) -> f64 {
-        value * self.spread + self.centre
-    }
-}
-
-/// A [`Scale`] for each column, and before it perhaps a [`Compression`].
+/// A [`Scale`] for each column, before it perhaps a [`Compression`], and after it any other [`Transform`]s.
 ///
 /// ```
 /// use nn_core::{Samples, Scaler};
@@ -76,7 +20,7 @@ impl Scale {
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(try_from = "Parts"))]
-pub struct Scaler(Vec<Scale>, Vec<Option<Compression>>);
+pub struct Scaler(Vec<Scale>, Vec<Option<Compression>>, Vec<(usize, Transform)>);
 
 impl Scaler {
     /// A scaler from known scales.
@@ -84,7 +28,7 @@ impl Scaler {
         let scales = scales.into_iter().map(Scale::checked).collect::<Result<Vec<_>, _>>()?;
         Error::check_limit("columns", usize::MAX, scales.len())?;
         let compressions = alloc::vec![None; scales.len()];
-        Ok(Self(scales, compressions))
+        Ok(Self(scales, compressions, Vec::new()))
     }
 
     /// The same scales, after these compressions: one or none for each column.
@@ -95,7 +39,19 @@ impl Scaler {
         let compressions = Vec::from_iter(compressions);
         Error::check_size("compressions", self.0.len(), compressions.len())?;
         compressions.iter().flatten().try_for_each(|it| it.checked().map(drop))?;
-        Ok(Self(self.0, compressions))
+        Ok(Self(self.0, compressions, self.2))
+    }
+
+    /// The same, and after the scales these transforms in turn, each with the index of its column.
+    pub fn then(
+        mut self,
+        transforms: impl IntoIterator<Item = (usize, Transform)>,
+    ) -> Result<Self, Error> {
+        for (column, transform) in transforms {
+            Error::check_limit("columns", self.0.len(), column.saturating_add(1))?;
+            self.2.push((column, transform.checked()?));
+        }
+        Ok(self)
     }
 
     /// Brings each column of the samples to mean 0 and standard deviation 1.
@@ -118,33 +74,52 @@ impl Scaler {
         &self.1
     }
 
+    /// The transforms that follow the scales, each with the index of its column.
+    pub fn later(&self) -> &[(usize, Transform)] {
+        &self.2
+    }
+
     /// Scales one row, or several laid end to end.
     pub fn apply<T: Real>(&self, rows: &mut [T]) -> Result<(), Error> {
+        Samples::new(&*rows, self.0.len())?;
         self.convert(rows, |scale, compression, value| {
             scale.apply(compression.map_or(value, |it| it.apply(value)))
-        })
+        });
+        self.2
+            .iter()
+            .for_each(|&(column, it)| self.convert_column(rows, column, |value| it.apply(value)));
+        Ok(())
     }
 
     /// Brings rows back to their own units.
     pub fn invert<T: Real>(&self, rows: &mut [T]) -> Result<(), Error> {
+        Samples::new(&*rows, self.0.len())?;
+        for &(column, it) in self.2.iter().rev() {
+            self.convert_column(rows, column, |value| it.invert(value));
+        }
         self.convert(rows, |scale, compression, value| {
             let value = scale.invert(value);
             compression.map_or(value, |it| it.invert(value))
-        })
+        });
+        Ok(())
     }
 
     fn convert<T: Real>(
         &self,
         rows: &mut [T],
         convert: impl Fn(Scale, Option<Compression>, f64) -> f64,
-    ) -> Result<(), Error> {
-        Samples::new(&*rows, self.0.len())?;
+    ) {
         for (value, (&scale, &compression)) in
             rows.iter_mut().zip(self.0.iter().zip(&self.1).cycle())
         {
             *value = T::of(convert(scale, compression, value.widen()));
         }
-        Ok(())
+    }
+
+    fn convert_column<T: Real>(&self, rows: &mut [T], column: usize, convert: impl Fn(f64) -> f64) {
+        for value in rows.iter_mut().skip(column).step_by(self.0.len()) {
+            *value = T::of(convert(value.widen()));
+        }
     }
 }
 
@@ -152,13 +127,13 @@ impl Scaler {
 #[cfg(feature = "serde")]
 #[derive(serde::Deserialize)]
 #[serde(rename = "Scaler")]
-struct Parts(Vec<Scale>, Vec<Option<Compression>>);
+struct Parts(Vec<Scale>, Vec<Option<Compression>>, #[serde(default)] Vec<(usize, Transform)>);
 
 #[cfg(feature = "serde")]
 impl TryFrom<Parts> for Scaler {
     type Error = Error;
 
-    fn try_from(Parts(scales, compressions): Parts) -> Result<Self, Error> {
-        Self::new(scales)?.with_compressions(compressions)
+    fn try_from(Parts(scales, compressions, later): Parts) -> Result<Self, Error> {
+        Self::new(scales)?.with_compressions(compressions)?.then(later)
     }
 }

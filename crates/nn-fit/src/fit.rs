@@ -6,7 +6,7 @@ use nn_io::{Model, Precision, Table};
 
 use crate::{
     builder::Fit,
-    data::{Dataset, Split, all_rows, outliers},
+    data::{Dataset, Split, all_rows},
     error::Error,
     family::{
         outcome::Outcome,
@@ -48,15 +48,16 @@ impl<F: Recipe> Fit<'_, F> {
         self.check()?;
         let started = Instant::now();
         let options = &self.options;
-        let data = Dataset::new(table, options, self.family.table_use(), |targets| {
-            self.family.special_columns(table, options, targets)
-        })?;
+        let data = self.dataset(table)?;
+        // Only the columns that are used are searched for codes, and without those the rest may differ.
+        let without_codes = data.table_without_codes();
+        let data = without_codes.as_ref().map_or(Ok(data), |table| self.dataset(table))?;
+        let table = data.table;
         let runner = Runner::new(options);
 
         let mut notes = data.notes();
-        let mut rows = data.usable_rows();
+        let rows = data.usable_rows();
         Error::at_least(1, rows.len(), "row", "training")?;
-        notes.extend(outliers::set_aside(&data, options, &mut rows)?);
         if let Some(folds) = options.folds {
             Error::at_least(
                 folds,
@@ -78,8 +79,11 @@ impl<F: Recipe> Fit<'_, F> {
         };
 
         let model = outcome.model;
-        let train = score(&model, &[], table, &outcome.rows, &runner.threads)?.scores;
-        let mut report = Report::new(&data, &model, train);
+        let train = score(&model, &[], table, &outcome.rows, &runner.threads)?;
+        notes.extend(
+            train.notes.into_iter().filter(|note| matches!(note, Note::WithoutValues { .. })),
+        );
+        let mut report = Report::new(&data, &model, train.scores);
         report.validation = outcome.validation;
         report.folds = folds;
         let mut test_notes = Vec::new();
@@ -105,6 +109,12 @@ impl<F: Recipe> Fit<'_, F> {
         report.notes = notes;
         report.seconds = started.elapsed().as_secs_f64();
         Ok(Fitted { model, report, trace: outcome.trace })
+    }
+
+    fn dataset<'t>(&self, table: &'t Table) -> Result<Dataset<'t>, Error> {
+        Dataset::new(table, &self.options, self.family.table_use(), |targets| {
+            self.family.special_columns(table, &self.options, targets)
+        })
     }
 
     fn train(

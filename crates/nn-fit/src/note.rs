@@ -16,7 +16,8 @@ pub enum Note {
     LeftOut { columns: Vec<String>, role: Role },
     Merged { column: String, spellings: Vec<(String, String)> },
     WithoutTarget { rows: usize },
-    Outliers { column: String, rows: usize, line: usize, value: String },
+    WithoutValues { rows: usize },
+    ClassTakenAsGap { column: String, word: String, rows: usize },
     NumbersAsClasses { column: String },
     DoesNotFollow { column: String },
     TooShortForNetwork,
@@ -57,11 +58,10 @@ impl fmt::Display for Note {
                 write!(f, "column {}: took {}", quoted(column), list(pairs))
             }
             Self::WithoutTarget { rows: count } => write!(f, "{} no target, and took no part in any loss or score", rows(count)),
-            Self::Outliers { column, rows: count, line, value } => write!(
-                f,
-                "column {}: {} a value far from all the others, first {} on line {line}, and took no part in training or its scores; --missing makes it a gap, and any --scale keeps it",
-                quoted(column), rows(count), printable(value)
-            ),
+            Self::WithoutValues { rows: count } => write!(f, "{} no value in any input, and took no part in training or any score", rows(count)),
+            Self::ClassTakenAsGap { column, word, rows: count } => {
+                write!(f, "column {}: {} {}, which was taken as a missing value; if it is a class, say so (--not-missing {})", quoted(column), rows(count), quoted(word), printable(word))
+            }
             Self::NumbersAsClasses { column } => write!(f, "the few whole numbers in column {} were taken as symbols; if they are counts, use --task regress", quoted(column)),
             Self::DoesNotFollow { column } => write!(f, "the times in column {} of the validation or test table do not come after the training rows, so its score is not that of a forecast", quoted(column)),
             Self::TooShortForNetwork => f.write_str("the series is too short to judge a network by, so the model is the linear path alone; --validation 0 trains one anyway"),

@@ -2,7 +2,9 @@
 
 use std::io;
 
-use crate::{OutputError, printable};
+use nn_table::printable;
+
+use crate::output::OutputError;
 
 /// Anything that can go wrong between a file and a prediction.
 #[derive(Debug, thiserror::Error)]
@@ -11,7 +13,7 @@ use crate::{OutputError, printable};
 pub enum Error {
     #[cfg(feature = "table")]
     #[error(transparent)]
-    Read(#[from] crate::ReadError),
+    Read(#[from] nn_table::ReadError),
     #[error(transparent)]
     Output(#[from] OutputError),
     #[error(transparent)]
@@ -27,6 +29,11 @@ pub enum Error {
         "the model has format {found}, and this version of nn reads up to {newest}; upgrade nn"
     )]
     NewerFormat { found: u32, newest: u32 },
+    #[error(
+        "the model has a {what} that this version of nn does not know, \"{}\", so it may be of a newer format; upgrade nn",
+        printable(name)
+    )]
+    UnknownPart { what: &'static str, name: String },
     #[error("the model file is cut short: it has {found} of its {expected} bytes")]
     Truncated { expected: u64, found: u64 },
     #[error("the model file is damaged: its checksum does not match")]
@@ -46,6 +53,12 @@ pub enum Error {
     TooManyNumbers { rows: usize, width: usize, limit: usize },
     #[error("column \"{}\": expected a number, found \"{}\"", printable(column), printable(found))]
     NotANumber { column: String, found: String },
+    #[error(
+        "column \"{}\": \"{}\" may have a decimal mark or separate thousands; write it as training did, or pass a number",
+        printable(column),
+        printable(found)
+    )]
+    AmbiguousNumber { column: String, found: String },
     #[error("{}column \"{}\": found \"{}\", but the model was trained on {}", at_line(*line), printable(column), printable(found), printable(trained))]
     OtherUnit { line: Option<usize>, column: String, found: String, trained: String },
     #[error("{}column \"{}\": {found:e} is too large to compute with", at_line(*line), printable(column))]

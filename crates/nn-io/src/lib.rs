@@ -1,46 +1,47 @@
 #![doc = include_str!("../README.md")]
 
-#[cfg(feature = "table")]
-mod codebook;
-mod encoding;
-mod error;
-#[cfg(any(feature = "codegen", feature = "onnx"))]
-mod export;
-mod model;
+// Each module uses only those above it.
 mod output;
+
+mod error;
+
+mod encoding;
+
+mod family;
+
+mod interval;
+
+mod model;
+
+mod file;
+
 mod predict;
-#[cfg(feature = "table")]
-mod read;
-#[cfg(feature = "table")]
-mod table;
-mod text;
+
 #[cfg(any(feature = "codegen", feature = "onnx", feature = "table"))]
-mod unique;
+mod export;
 
 #[cfg(feature = "table")]
-pub use codebook::{Codebook, CodebookLoss};
+mod import;
+
 pub use encoding::{
-    Classes, Coding, Encoding, Gap, Input, MAX_CATEGORIES, Oddity, PredictNote, Quantity, Source,
+    Classes, Coding, Encoding, Gap, Input, MAX_CATEGORIES, Oddity, PredictNote, Quantity, Step,
     Targets, Value,
 };
 pub use error::Error;
 #[cfg(feature = "codegen")]
 pub use export::{CCode, CFiles, SelfTest};
-pub use model::{
-    Calibration, FORMAT_VERSION, Family, Map, Memory, Model, Precision, Series, SizeTrial, Trained,
-    Training,
+#[cfg(feature = "table")]
+pub use export::{Codebook, CodebookLoss};
+pub use family::{Family, Map, Memory, OutputColumn, Precision, Series, Trained};
+pub use file::FORMAT_VERSION;
+pub use interval::Calibration;
+pub use model::{Model, SizeTrial, Training};
+pub use nn_core::{self as networks, Compression, Real, Samples, Scale, Threads, Transform};
+pub use nn_table::{self as tables, Decimal, Source, Vocabulary, is_gap, parse_number, printable};
+#[cfg(feature = "table")]
+pub use nn_table::{
+    Categories, Chunks, Clock, Column, ColumnKind, CsvWriter, Format, Problem, ReadError, ReadNote,
+    Reader, Table, limits,
 };
-pub use nn_core::{self as networks, Compression, Real, Samples, Scale, Threads};
 pub use output::{OutputError, OutputFile};
-
-pub use predict::{OutputColumn, Prediction, Predictions, Predictor};
-#[cfg(feature = "table")]
-pub use read::{Chunks, ColumnType, Reader};
-#[cfg(feature = "table")]
-pub use table::{
-    Categories, Clock, Column, ColumnKind, CsvWriter, Format, Problem, ReadError, ReadNote, Table,
-    limits,
-};
-pub use text::number::{Decimal, parse_number};
-pub use text::vocabulary::Vocabulary;
-pub use text::{is_gap, printable};
+pub use predict::{Prediction, Predictions, Predictor};

@@ -4,10 +4,8 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use same_file::Handle;
+use nn_table::printable;
 use tempfile::NamedTempFile;
-
-use crate::text::printable;
 
 /// Why an output cannot be written.
 #[derive(Debug, thiserror::Error)]
@@ -80,10 +78,12 @@ impl OutputFile {
 
     /// Refuses an output that is one of the `inputs`, under any name or link. An input `-` is
     /// standard input.
+    #[cfg(feature = "table")]
     pub fn refuse_inputs(
         path: impl AsRef<Path>,
         inputs: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> Result<(), OutputError> {
+        use same_file::Handle;
         // Opening a pipe would block, and only ordinary files can be lost.
         let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
         let path = path.as_ref();

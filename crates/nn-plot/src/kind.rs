@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use nn_io::{Coding, Family, Model, Trained};
+use nn_io::{Family, Model, Trained};
 
 use crate::Error;
 
@@ -84,7 +84,7 @@ impl Kind {
         let (encoding, training, family) = (model.encoding(), model.training(), model.family());
         let has_classes = encoding.targets.classes().is_some();
         let has_numbers = !encoding.targets.quantities().is_empty();
-        let is_number = |input: &nn_io::Input| matches!(input.coding, Coding::Number { .. });
+        let is_number = |input: &nn_io::Input| input.coding.labels().is_none();
         let (suits, needs) = match self {
             Self::UMatrix | Self::Hits | Self::Components => (family == Family::Som, "a som model"),
             Self::Clusters => (

@@ -14,6 +14,9 @@ pub struct ReaderArgs {
     /// Another spelling of a gap, such as -999; may be repeated
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     missing: Vec<String>,
+    /// A spelling or a number that is a value and no gap, such as NA; may be repeated
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    not_missing: Vec<String>,
     /// The character between cells, or tab, or space
     #[arg(long, value_name = "CHAR", value_parser = delimiter)]
     delimiter: Option<char>,
@@ -32,18 +35,31 @@ pub struct ReaderArgs {
     /// A workbook's sheet, by name or number
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
+    /// Rows that look like totals are data
+    #[arg(long)]
+    keep_totals: bool,
 }
 
 impl ReaderArgs {
     pub fn reader(&self) -> Reader {
-        let reader = self.missing.iter().fold(Reader::new(), Reader::missing);
-        let reader = self.delimiter.into_iter().fold(reader, Reader::delimiter);
-        let reader = self.decimal.into_iter().fold(reader, Reader::decimal);
-        let reader = (self.header || self.no_header)
-            .then_some(self.header)
-            .into_iter()
-            .fold(reader, Reader::header);
-        self.sheet.iter().fold(self.encoding.iter().fold(reader, Reader::encoding), Reader::sheet)
+        let mut reader = self.missing.iter().fold(Reader::new(), Reader::missing);
+        reader = self.not_missing.iter().fold(reader, Reader::not_missing);
+        if let Some(delimiter) = self.delimiter {
+            reader = reader.delimiter(delimiter);
+        }
+        if let Some(decimal) = self.decimal {
+            reader = reader.decimal(decimal);
+        }
+        if self.header || self.no_header {
+            reader = reader.header(self.header);
+        }
+        if let Some(encoding) = &self.encoding {
+            reader = reader.encoding(encoding);
+        }
+        if let Some(sheet) = &self.sheet {
+            reader = reader.sheet(sheet);
+        }
+        if self.keep_totals { reader.keep_totals() } else { reader }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use nn_io::{Categories, Coding, Column, ColumnKind, Encoding, Table};
+use nn_io::{Categories, Column, ColumnKind, Encoding, Table};
 
 use super::usage::InputKinds;
 use crate::{error::Error, format::list, note::Note, options::Options, role::Role};
@@ -129,12 +129,8 @@ impl Selection {
     ) -> Result<Self, Error> {
         let mut roles = vec![Role::NotInModel; table.columns().len()];
         for input in &encoding.inputs {
-            roles[table.find_name(&input.name)?] = if matches!(input.coding, Coding::Number { .. })
-            {
-                Role::Number
-            } else {
-                Role::Category
-            };
+            roles[table.find_name(&input.name)?] =
+                if input.coding.labels().is_none() { Role::Number } else { Role::Category };
         }
         taken.iter().for_each(|&(index, role)| roles[index] = role);
         Ok(Self { roles, inputs: Vec::new() })
@@ -156,7 +152,7 @@ impl Selection {
 
     pub fn uses(&self, table: &Table, encoding: &Encoding) -> Vec<ColumnUse> {
         let compressed: HashSet<&str> = (encoding.inputs.iter())
-            .filter_map(|input| input.compression().map(|_| input.name.as_str()))
+            .filter_map(|input| input.coding.is_compressed().then_some(input.name.as_str()))
             .collect();
         let usage = |(column, &role): (&Column, &Role)| ColumnUse {
             name: column.name().to_owned(),

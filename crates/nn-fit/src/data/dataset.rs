@@ -62,6 +62,17 @@ impl<'a> Dataset<'a> {
         Ok(Self { table, usage, selection, target, groups: OnceLock::new() })
     }
 
+    /// The table with its codes for a missing value as gaps, if the inputs or the targets have any.
+    /// The cells of patterns have none.
+    pub(crate) fn table_without_codes(&self) -> Option<Table> {
+        let roles = [Role::Number, Role::Target]
+            .into_iter()
+            .filter(|_| self.usage.inputs != InputKinds::Cells);
+        let table =
+            self.table.with_missing_codes(roles.flat_map(|role| self.selection.with_role(role)));
+        (table.notes().len() > self.table.notes().len()).then_some(table)
+    }
+
     /// The first column with this role.
     pub(crate) fn column(&self, role: Role) -> Option<&'a Column> {
         self.selection.with_role(role).next().map(|index| &self.table.columns()[index])

@@ -17,6 +17,25 @@ pub(crate) fn samples<T: Real>(
     Ok(encoding.encode(table, rows, threads)?.0)
 }
 
+/// Visits the network's inputs for these rows in blocks, so that many labels take little memory.
+pub(crate) fn for_each_block<T: Real>(
+    encoding: &Encoding,
+    table: &Table,
+    rows: &[u32],
+    threads: &Threads,
+    mut visit: impl FnMut(&Samples<'_, T>) -> Result<(), Error>,
+) -> Result<(), Error> {
+    const BLOCK_INPUTS: usize = 1 << 20;
+    let (coded, one_hot) =
+        (encoding.encode_as_codes::<T>(table, rows, threads)?, encoding.one_hot());
+    for coded in coded.values().chunks(BLOCK_INPUTS.div_ceil(one_hot.width()) * one_hot.columns()) {
+        let mut inputs = Samples::zeros(coded.len() / one_hot.columns(), one_hot.width());
+        one_hot.expand(inputs.values_mut(), coded);
+        visit(&inputs)?;
+    }
+    Ok(())
+}
+
 /// Those of these rows, of the dataset's table or another, whose targets the network can give.
 pub(crate) fn examples<T: Real>(
     data: &Dataset<'_>,
@@ -35,8 +54,9 @@ pub(crate) fn examples<T: Real>(
         .filter(|&row| actual.row(row as usize).iter().all(|&value| value < limit))
         .collect();
     Error::at_least(1, rows.len(), "row with a target", "validation")?;
-    Ok(Examples::new(
-        samples(encoding, table, &rows, threads)?,
+    Ok(Examples::coded(
+        encoding.encode_as_codes(table, &rows, threads)?,
+        encoding.one_hot(),
         desired(&encoding.targets, actual, &rows, outputs),
     )?)
 }

@@ -8,7 +8,6 @@ pub(crate) mod encoding;
 pub(crate) mod examples;
 mod groups;
 pub(crate) mod hash;
-pub(crate) mod outliers;
 mod rows;
 mod split;
 mod target;

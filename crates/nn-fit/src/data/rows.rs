@@ -12,7 +12,7 @@ pub(crate) fn all_rows(table: &Table) -> Vec<u32> {
 }
 
 /// Visits these rows of these numeric columns.
-pub(super) fn for_each_row(
+fn for_each_row(
     table: &Table,
     columns: &[usize],
     rows: &[u32],
@@ -39,20 +39,21 @@ pub(super) fn summarize(
     for_each_row(table, columns, rows, |row| {
         summaries.iter_mut().zip(row).for_each(|(summary, &value)| summary.add(value));
     })?;
-    if let Some((summary, &column)) =
-        summaries.iter().zip(columns).find(|(summary, _)| !summary.variance().is_finite())
-    {
-        let (low, high) = summary.range();
-        let column = table.columns()[column].name().to_owned();
-        let found = if -low > high { low } else { high };
-        let error = Box::new(nn_io::Error::TooLarge { line: None, column, found });
-        return Err(nn_io::Error::InFile { file: table.source().to_owned(), error }.into());
-    }
     Ok(summaries)
 }
 
+/// Whether a difference is more than the rounding of numbers of this size.
+pub(super) fn is_signal(difference: f64, size: f64) -> bool {
+    difference >= f64::MIN_POSITIVE && difference > 1e-14 * size.abs()
+}
+
+/// A column that varies only by rounding is just shifted, as a constant one is.
 pub(super) fn scale_of(column: &Summary, scaling: Scaling) -> Scale {
+    let (low, high) = column.range();
     match scaling {
+        Scaling::Standard | Scaling::Range if column.count() > 0 && !is_signal(high - low, low) => {
+            Scale { centre: low, spread: 1.0 }
+        }
         Scaling::Standard => Scale::standard(column),
         Scaling::Range => Scale::range(column, 0.0, 1.0),
         Scaling::None => Scale::NONE,

@@ -1,7 +1,7 @@
 //! Deciding what is predicted.
 
 use nn_core::{Activation, Samples, Scale, metrics::Summary};
-use nn_io::{Classes, Column, ColumnKind, Encoding, Quantity, Table, Targets};
+use nn_io::{Categories, Classes, Column, ColumnKind, Encoding, Quantity, Source, Table, Targets};
 
 use super::{
     columns::{find_all, merged},
@@ -84,6 +84,7 @@ impl Target {
                 let classes =
                     Classes { name: column.name().to_owned(), labels, counts, levels: (0.0, 1.0) };
                 notes.extend(merged(column, &categories));
+                notes.extend(words_taken_as_gaps(column, &categories));
                 if is_predicted && table.rows() >= 20 {
                     notes.extend(rare_classes(&classes));
                 }
@@ -106,7 +107,8 @@ impl Target {
                     .collect(),
             ),
         };
-        let source = options.from.map(|model| model.encoding().source.clone()).unwrap_or_default();
+        let source =
+            options.from.map_or_else(|| Source::of(table), |model| model.encoding().source.clone());
         let encoding = Encoding { inputs: Vec::new(), targets: kind, source };
         let actual = encoding.actual(table)?;
         let count =
@@ -251,4 +253,18 @@ fn looks_like_classes(column: &Column) -> bool {
     let recurs =
         |(&value, &count): (&u64, &usize)| f64::from_bits(value).fract() == 0.0 && count > 1;
     few_values(column, 20).is_some_and(|counts| counts.len() <= 2 || counts.iter().all(recurs))
+}
+
+/// Among words, a usual spelling of a gap, such as `NA`, may as well be a class.
+fn words_taken_as_gaps<'c>(
+    column: &'c Column,
+    found: &'c Categories,
+) -> impl Iterator<Item = Note> + 'c {
+    let doubtful =
+        found.gap_words.iter().filter(|(word, _)| !column.is_numeric() && nn_io::is_gap(word));
+    doubtful.map(|(word, rows)| Note::ClassTakenAsGap {
+        column: column.name().into(),
+        word: word.clone(),
+        rows: *rows,
+    })
 }

@@ -1,6 +1,6 @@
 //! Finding the column that tells the time, and checking the order of the rows by it.
 
-use nn_io::{Clock, Column, ColumnKind, Table};
+use nn_io::{Clock, Column, ColumnKind, Table, tables::Unit};
 
 use super::timeline::{Timeline, median};
 use crate::{error::Error, note::Note};
@@ -17,7 +17,9 @@ pub(crate) fn times(timeline: &Timeline, table: &Table, index: usize) -> Option<
         median(&steps).filter(|&usual| usual != 0.0 && column.is_numeric() && steps.len() >= 4)?;
     // Fractions of a year are rounded, and a row may be missing here and there.
     let even = steps.iter().filter(|&&step| (step / usual - 1.0).abs() < 0.15).count();
-    (even * 10 >= steps.len() * 9
+    // Times of day also skip the nights between opening hours.
+    let tenths = if column.format().unit.is_some_and(Unit::is_time) { 7 } else { 9 };
+    (even * 10 >= steps.len() * tenths
         && steps.iter().filter(|&&step| step * usual <= 0.0).count() * 100 <= steps.len())
     .then_some(times)
 }
@@ -90,10 +92,9 @@ pub(crate) fn seasons(timeline: &Timeline, table: &Table, index: usize) -> &'sta
 
 /// Whether a table's times begin after those of `axis`, as far as they tell.
 pub(crate) fn follows(axis: &Column, later: &Table) -> bool {
-    let times = |column: &Column| column.times().unwrap_or_else(|| numbers(column));
     let Ok(index) = later.find_name(axis.name()) else { return true };
-    let last = times(axis).into_iter().rfind(|time| !time.is_nan());
-    let first = times(&later.columns()[index]).into_iter().find(|time| !time.is_nan());
+    let last = times_or_numbers(axis).into_iter().rfind(|time| !time.is_nan());
+    let first = times_or_numbers(&later.columns()[index]).into_iter().find(|time| !time.is_nan());
     first.zip(last).is_none_or(|(first, last)| first > last)
 }
 

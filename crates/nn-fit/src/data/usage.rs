@@ -28,12 +28,10 @@ impl TableUse {
 /// What a row is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum RowKind {
-    /// One of many independent samples, so it can be left out.
+    /// One of many independent samples.
     Samples,
     /// A step in time, which stays even if it has no target.
     TimeSteps,
-    /// A pattern to store, however unusual it is.
-    Patterns,
 }
 
 /// What the target column is for.

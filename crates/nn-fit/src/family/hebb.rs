@@ -14,7 +14,7 @@ use crate::{
     builder::Fit,
     data::{
         Dataset, InputKinds, RowKind, TableUse, TargetUse,
-        encoding::{self, EncodingPlan},
+        encoding::{self, EncodingPlan, Outliers},
         examples::samples,
     },
     error::{Error, check, check_count},
@@ -131,6 +131,7 @@ impl Recipe for HebbSettings {
             scaling: if is_plain { Scaling::None } else { Scaling::Standard },
             // Principal components need centred inputs, which pixels from 0 to 1 are not.
             centre_pixels: !is_plain,
+            outliers: if is_plain { Outliers::Keep } else { Outliers::ClipStrays },
             ..EncodingPlan::standard(Activation::LINEAR)
         };
         let encoding = encoding::fit(data, options, rows, plan)?;
@@ -170,7 +171,8 @@ impl Recipe for HebbSettings {
         }
         let rule = rule.decay(decay.unwrap_or(0.0));
         let samples = samples::<T>(&encoding, data.table, rows, &runner.threads)?;
-        let set = TrainingSet { data: &samples, validation: None, inputs: &samples, rows };
+        let set =
+            TrainingSet { data: &samples, validation: None, inputs: &samples, one_hot: None, rows };
         let traced = runner.train_traced(
             &runner.configure(rule, epochs, 1, &encoding.targets),
             epochs,

@@ -70,7 +70,7 @@ impl Recipe for HopfieldSettings {
     }
 
     fn table_use(&self) -> TableUse {
-        TableUse { rows: RowKind::Patterns, target: TargetUse::Names, inputs: InputKinds::Cells }
+        TableUse { rows: RowKind::Samples, target: TargetUse::Names, inputs: InputKinds::Cells }
     }
 
     fn train<T: Real>(

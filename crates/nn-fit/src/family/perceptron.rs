@@ -215,6 +215,7 @@ impl PerceptronSettings {
             data: &examples,
             validation: validation.as_ref(),
             inputs: examples.inputs(),
+            one_hot: examples.one_hot(),
             rows,
         };
         let traced = runner.train_traced(&trainer, epochs, &mut layer, &set)?;

@@ -2,7 +2,7 @@
 
 use std::{ops::ControlFlow, sync::atomic::Ordering::Relaxed};
 
-use nn_core::{Epoch, Feedforward, History, Random, Real, Samples, Threads};
+use nn_core::{Epoch, Feedforward, History, OneHot, Random, Real, Samples, Threads};
 use nn_io::Targets;
 use nn_learn::{Goal, Measure, Rule, Trainer, Watch};
 
@@ -37,6 +37,8 @@ pub(super) struct TrainingSet<'s, D, T: Real> {
     pub validation: Option<&'s D>,
     /// The inputs in `data`, and their rows in the table, for a trace.
     pub inputs: &'s Samples<'s, T>,
+    /// How the inputs expand, if they have codes of categories.
+    pub one_hot: Option<&'s OneHot>,
     pub rows: &'s [u32],
 }
 
@@ -123,7 +125,7 @@ impl<'a> Runner<'a> {
         if !self.options.trace {
             return Ok(self.train(trainer, epochs, network, set.data, set.validation)?.into());
         }
-        let mut recorder = Recorder::new(network.as_ref(), set.inputs, set.rows)?;
+        let mut recorder = Recorder::new(network.as_ref(), set.inputs, set.one_hot, set.rows)?;
         let mut on_step =
             |after: &R::Network, batch: &[u32]| recorder.record(after.as_ref(), batch);
         self.plan(epochs);

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use nn_core::{
-    Feedforward, Network, Real, Samples,
+    Feedforward, Network, OneHot, Real, Samples,
     math::{Matrix, Order},
 };
 use nn_io::CsvWriter;
@@ -104,6 +104,7 @@ impl Trace {
 pub(super) struct Recorder<'r, T: Real> {
     trace: Trace,
     inputs: &'r Samples<'r, T>,
+    one_hot: Option<&'r OneHot>,
     /// Each input's row in the table.
     rows: &'r [u32],
     /// The network before the next update.
@@ -118,6 +119,7 @@ impl<'r, T: Real> Recorder<'r, T> {
     pub fn new(
         network: &Feedforward<T>,
         inputs: &'r Samples<'r, T>,
+        one_hot: Option<&'r OneHot>,
         rows: &'r [u32],
     ) -> Result<Self, Error> {
         check_count(
@@ -128,6 +130,7 @@ impl<'r, T: Real> Recorder<'r, T> {
         Ok(Self {
             trace: Trace::new(network),
             inputs,
+            one_hot,
             rows,
             before: network.clone(),
             updates: 0,
@@ -147,7 +150,12 @@ impl<'r, T: Real> Recorder<'r, T> {
             let epoch = self.lines / self.rows.len() + 1;
             let row = self.rows[item as usize] as usize + 1;
             self.trace.values.extend([self.updates, epoch, row].map(|count| count as f64));
-            self.trace.add_units(&self.before, self.inputs.row(item as usize));
+            let mut inputs = self.inputs.row(item as usize).to_vec();
+            if let Some(one_hot) = self.one_hot {
+                inputs.resize(one_hot.width(), T::ZERO);
+                one_hot.expand(&mut inputs, self.inputs.row(item as usize));
+            }
+            self.trace.add_units(&self.before, &inputs);
             self.trace.values.extend(after.parameters().values().map(T::widen));
             self.lines += 1;
         }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use nn_core::Feedforward;
-use nn_io::{Coding, Gap, Input, Map, Model, Targets, Trained};
+use nn_io::{Coding, Gap, Input, Map, Model, Scale, Source, Step, Targets, Trained, Transform};
 use serde_json::{Value, json};
 
 use super::{
@@ -12,7 +12,7 @@ use super::{
     network::describe,
     text,
 };
-use crate::format::list;
+use crate::format::{list, rounded};
 
 /// A larger network's weights are left to its JSON export.
 const MOST_SHOWN_WEIGHTS: usize = 200;
@@ -33,15 +33,7 @@ impl<'m> Description<'m> {
     pub fn to_json(&self) -> String {
         let encoding = self.0.encoding();
         let network = self.0.network::<f64>().ok();
-        let inputs = encoding.inputs.iter().map(|input| match &input.coding {
-            Coding::Number { compression, scale, gap, seen } => {
-                let compression = compression.map(|it| json!({"centre": it.centre, "width": it.width}));
-                let fill = if let Gap::Value(value) | Gap::Last(value) = gap { Some(value) } else { None };
-                json!({"name": input.name, "type": "number", "compression": compression, "centre": scale.centre, "spread": scale.spread, "fill": fill, "range": seen})
-            }
-            Coding::Category { labels, gap } => json!({"name": input.name, "type": "category", "labels": labels.labels(), "gap": gap}),
-            _ => json!({"name": input.name}),
-        });
+        let inputs = encoding.inputs.iter().map(input_json);
         let layers = network.as_ref().and_then(|network| network.feedforward()).map(|network| {
             network.layers().iter().map(|layer| json!({"units": layer.units(), "activation": layer.activation.to_string(), "biases": layer.biases.is_some()})).collect::<Value>()
         });
@@ -85,13 +77,14 @@ impl fmt::Display for Description<'_> {
                 .map(|rows| count(rows, "row"))
                 .unwrap_or_default(),
         )?;
-        field(f, "Gaps", &list(encoding.source.missing.iter().cloned()))?;
+        field(f, "Gaps", &list(gaps(&encoding.source)))?;
         text::training(f, model.training(), "")?;
 
         let shown = &encoding.inputs
             [..if encoding.inputs.len() > MOST_SHOWN_INPUTS { 5 } else { encoding.inputs.len() }];
         let numbers = shown.iter().filter_map(|input| {
-            let Coding::Number { scale, gap, seen, .. } = input.coding else { return None };
+            let coding = Some(&input.coding).filter(|coding| coding.labels().is_none())?;
+            let (scale, gap, seen) = (coding.scale(), coding.gap(), coding.range());
             let gap = match gap {
                 Gap::Value(value) => figure(value),
                 Gap::Last(_) => "last value".to_owned(),
@@ -100,7 +93,10 @@ impl fmt::Display for Description<'_> {
             let (least, most) = seen.unwrap_or((f64::NAN, f64::NAN));
             Some(row(
                 &input.name,
-                [scale.centre, scale.spread, least, most].map(figure).into_iter().chain([gap]),
+                [scale.centre, scale.spread, least, most]
+                    .map(figure)
+                    .into_iter()
+                    .chain([gap, other_steps(coding)]),
             ))
         });
         let targets = encoding.targets.quantities().iter().map(|target| {
@@ -113,15 +109,15 @@ impl fmt::Display for Description<'_> {
             .then(|| vec![format!("and {} more", encoding.inputs.len() - shown.len())]);
         table(
             f,
-            [row("number", ["centre", "spread", "least", "most", "a gap is"])]
+            [row("number", ["centre", "spread", "least", "most", "a gap is", "steps"])]
                 .into_iter()
                 .chain(numbers)
                 .chain(more)
                 .chain(targets),
         )?;
-        compressions(f, shown)?;
         for input in shown {
-            if let Coding::Category { labels, gap } = &input.coding {
+            if let Some(labels) = input.coding.labels() {
+                let gap = input.width() > labels.labels().len();
                 field(
                     f,
                     "Category",
@@ -152,19 +148,47 @@ impl fmt::Display for Description<'_> {
     }
 }
 
-fn compressions(f: &mut fmt::Formatter<'_>, inputs: &[Input]) -> fmt::Result {
-    let of_input = |input: &Input| {
-        input.compression().map(|it| row(&input.name, [it.centre, it.width].map(figure)))
-    };
-    let rows: Vec<_> = inputs.iter().filter_map(of_input).collect();
-    if rows.is_empty() {
-        return Ok(());
+/// The user's spellings of a missing value, and each column's codes for one.
+fn gaps(source: &Source) -> impl Iterator<Item = String> {
+    let codes = source
+        .formats
+        .iter()
+        .flat_map(|(name, it)| it.missing.iter().map(move |code| format!("{code} in {name}")));
+    source.gaps.added().iter().cloned().chain(codes)
+}
+
+fn input_json(input: &Input) -> Value {
+    let Input { name, coding } = input;
+    let steps = coding
+        .steps()
+        .iter()
+        .map(|step| step.to_parts())
+        .map(|(name, numbers)| json!({name: numbers}));
+    let steps: Value = steps.collect();
+    if let Some(labels) = coding.labels().map(|it| it.labels()) {
+        return json!({"name": name, "type": "category", "labels": labels, "gap": input.width() > labels.len(), "steps": steps});
     }
-    table(f, [row("compressed", ["around", "width"])].into_iter().chain(rows))?;
-    writeln!(
-        f,
-        "\nTheir centre and spread are of sign(u)·ln(1 + |u|), where u = (x − around) / width."
-    )
+    let compression = coding.transforms().find_map(|it| match it {
+        Transform::Compress { centre, width } => Some(json!({"centre": centre, "width": width})),
+        _ => None,
+    });
+    let fill =
+        if let Gap::Value(value) | Gap::Last(value) = coding.gap() { Some(value) } else { None };
+    let Scale { centre, spread } = coding.scale();
+    json!({"name": name, "type": "number", "compression": compression, "centre": centre, "spread": spread, "fill": fill, "range": coding.range(), "steps": steps})
+}
+
+/// The steps of a number that is not just scaled, such as `scale, clip 4`.
+fn other_steps(coding: &Coding) -> String {
+    let transforms = coding.transforms().filter(|_| !coding.is_linear());
+    let words = transforms.map(|transform| match (transform, Step::from(transform).to_parts()) {
+        (Transform::Scale { .. }, (name, _)) => name.to_owned(),
+        (_, (name, numbers)) => format!(
+            "{name} {}",
+            Vec::from_iter(numbers.into_iter().map(|it| rounded(it).to_string())).join(" ")
+        ),
+    });
+    words.collect::<Vec<_>>().join(", ")
 }
 
 /// A table for each layer, with a column for each unit.
@@ -218,13 +242,13 @@ fn clusters(f: &mut fmt::Formatter<'_>, model: &Model, map: &Map<f64>) -> fmt::R
             classes.labels.labels()[nn_core::math::vector::argmax(votes(cluster))].clone()
         }));
     }
-    for (input, (name, scale)) in
-        encoding.names().iter().zip(encoding.scales()).enumerate().take(MOST_SHOWN_INPUTS)
+    for (input, (name, coding)) in
+        encoding.names().iter().zip(encoding.codings()).enumerate().take(MOST_SHOWN_INPUTS)
     {
         rows.extend(
             map.means
                 .as_ref()
-                .map(|means| across(name, &|cluster| figure(scale.invert(means[cluster][input])))),
+                .map(|means| across(name, &|cluster| figure(coding.invert(means[cluster][input])))),
         );
     }
     table(f, rows)

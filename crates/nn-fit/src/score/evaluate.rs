@@ -120,6 +120,10 @@ fn unsupervised<T: Real>(
     match &*model.network::<T>()? {
         Trained::Som(map) => {
             let errors = map.som.errors(&samples, threads)?;
+            notes.extend(
+                (errors.rows < rows.len())
+                    .then(|| Note::WithoutValues { rows: rows.len() - errors.rows }),
+            );
             (scores.rows, scores.map) = (errors.rows, Some(errors));
             let has_labels =
                 encoding.targets.names().iter().all(|name| table.find_name(name).is_ok());

@@ -170,7 +170,7 @@ fn bad_tables_and_settings_name_their_cause() {
     );
     assert!(message(quick("x").fit(&stray)).contains("line 9"));
     assert!(message(quick("y").fit(&csv("x,y\n1,a\n2,a\n"))).contains("same value in every row"));
-    assert!(message(quick("y").fit(&csv("x,y\n1,2\n1e200,3\n5,7"))).contains("too large"));
+    assert!(message(quick("y").fit(&csv("x,y\n1,2.5\n3,1e200\n5,7.5"))).contains("too large"));
     let gates = shipped("gates");
     let xor = || Mlp::new("xor");
     for fit in [
@@ -273,48 +273,6 @@ fn an_interrupted_run_keeps_its_best_model_and_can_go_on() {
                 && figure(later.report.validation.as_ref(), "r2") > 0.99
         );
     }
-}
-
-#[test]
-fn a_stray_value_is_set_aside_and_a_long_tail_is_not() {
-    let table = generated("a,tail,y", 200, |row, random| {
-        let (a, tail) = (random.normal(), (2.0 * random.normal()).exp());
-        format!("{},{tail},{}", if row == 7 { 99999.0 } else { a }, 3.0 * a)
-    });
-    let report = quick("y").fit(&table).unwrap().report;
-    let outliers: Vec<_> =
-        report.notes.iter().filter(|note| matches!(note, Note::Outliers { .. })).collect();
-    let expected = Note::Outliers { column: "a".into(), rows: 1, line: 9, value: "99999".into() };
-    assert_eq!(outliers, [&expected]);
-    assert!(figure(report.validation.as_ref(), "r2") > 0.9);
-}
-
-#[test]
-fn far_values_that_mark_the_target_are_no_strays() {
-    let table = generated("amount,fraud,loss,idle", 400, |row, random| {
-        let is_fraud = row % 100 == 3;
-        let amount = random.normal() + if is_fraud { 1e4 + row as f64 } else { 0.0 };
-        format!(
-            "{amount},{is_fraud},{},{}",
-            random.normal() + 50.0 * f64::from(is_fraud),
-            random.normal()
-        )
-    });
-    for (target, rows) in [("fraud", 400), ("loss", 400), ("idle", 396)] {
-        let fitted =
-            quick(target).inputs(["amount"]).epochs(1).validation(0.0).fit(&table).unwrap();
-        assert_eq!(fitted.report.train.rows, rows, "{target}");
-    }
-}
-
-#[test]
-fn strays_are_found_between_the_sampled_rows_and_a_whole_cluster_is_kept() {
-    // Of 2,000 rows, the even ones are sampled.
-    let table = generated("a,twofold,y", 2000, |row, random| {
-        let a = if row == 7 { -99999.0 } else { random.normal() };
-        format!("{a},{},{}", (row % 2) as f64 * 1e6 + random.normal(), random.normal())
-    });
-    assert_eq!(quick("y").epochs(1).validation(0.0).fit(&table).unwrap().report.train.rows, 1999);
 }
 
 #[test]

@@ -91,6 +91,7 @@ fn stored_models_open_whole_and_predict_as_they_did() {
                 )
                 .unwrap()
         );
+        assert!(Model::from_bytes(&model.to_bytes()).unwrap() == model);
         let predictor = || {
             if name == "regression" {
                 model.predictor().interval(0.8).unwrap()
@@ -150,12 +151,46 @@ fn a_damaged_file_is_refused_with_the_cause() {
     );
 }
 
+#[test]
+fn a_part_from_a_newer_release_is_refused_by_its_name() {
+    let bytes = quick("y").fit(&plane(60, 1.0)).unwrap().model.to_bytes();
+    for (known, newer) in [("clip", "bins"), ("training", "ensemble"), ("mlp", "rbf")] {
+        let at = bytes.windows(known.len()).position(|name| name == known.as_bytes()).unwrap();
+        let renamed = [&bytes[..at], newer.as_bytes(), &bytes[at + known.len()..]].concat();
+        let message = message(Model::from_bytes(&with_checksum(renamed)));
+        assert!(message.contains(newer) && message.contains("newer format"), "{message}");
+    }
+}
+
+#[test]
+fn a_network_written_by_hand_opens_in_either_format() {
+    let json = |format, input: &str| {
+        let network = r#"{"perceptron": {"activation": "linear", "weights": [[3]]}}"#;
+        format!(
+            r#"{{"format": {format}, "precision": "f64", "model": {{"inputs": [{input}], "network": {network}}}}}"#
+        )
+    };
+    let old = Model::from_json(&json(1, r#"{"number": {"name": "a", "centre": 1, "spread": 2}}"#))
+        .unwrap();
+    let new =
+        Model::from_json(&json(2, r#"{"name": "a", "steps": [{"fill": [1]}, {"scale": [1, 2]}]}"#))
+            .unwrap();
+    for model in [old, new] {
+        assert_eq!(values(&model, &csv("a;b\n5,0;1\n;1\n")), [[6.0], [0.0]]);
+    }
+    let unordered = json(2, r#"{"name": "a", "steps": [{"scale": [1, 2]}, {"fill": [1]}]}"#);
+    assert!(message(Model::from_json(&unordered)).contains("out of order"));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::with_cases(1500) })]
 
     #[test]
-    fn a_forged_record_neither_panics_nor_takes_much_memory(which in 0..STORED.len(), edits in proptest::collection::vec((0.0..1.0f64, prop_oneof![any::<u8>(), 250..=255u8, 0..4u8]), 1..4)) {
+    fn a_forged_record_neither_panics_nor_takes_much_memory(which in 0..STORED.len(), is_saved_again: bool, edits in proptest::collection::vec((0.0..1.0f64, prop_oneof![any::<u8>(), 250..=255u8, 0..4u8]), 1..4)) {
         let mut bytes = std::fs::read(fixture(&format!("format-1/{}.nn", STORED[which].0))).unwrap();
+        if is_saved_again {
+            bytes = Model::from_bytes(&bytes)?.to_bytes();
+        }
         for (place, byte) in edits {
             let at = 24 + (place * (bytes.len() - 28) as f64) as usize;
             bytes[at] = byte;

@@ -3,8 +3,10 @@
 mod defaults;
 mod families;
 mod files;
+mod outliers;
 mod predicting;
 mod reports;
+mod schema;
 mod series;
 mod splitting;
 mod tails;

@@ -1,6 +1,6 @@
 //! A model applies its own encoding to whatever it is given.
 
-use nn_fit::io::{Coding, Oddity};
+use nn_fit::io::Oddity;
 
 use super::*;
 
@@ -56,9 +56,8 @@ fn another_order_case_or_dialect_changes_nothing() {
         message(model.predict(&read("island,other\nDream,1\n")))
             .contains("no column \"bill_length_mm\"")
     );
-    assert!(
-        message(model.predict(&read("island,bill_length_mm\nDream,1e300\n"))).contains("line 2")
-    );
+    let far = values(&model, &read("island,bill_length_mm\nDream,1e9\nDream,1e300\n"));
+    assert!(are_close(&far[..1], &far[1..], 1e-5));
 
     let mut predictor = model.predictor();
     assert_eq!(
@@ -91,10 +90,7 @@ fn a_marker_for_gaps_is_remembered() {
         .fit(&Reader::new().missing("-999").read_from("log", text.as_bytes()).unwrap())
         .unwrap()
         .model;
-    assert!(matches!(
-        model.encoding().inputs[0].coding,
-        Coding::Number { seen: Some((0.5, 39.5)), .. }
-    ));
+    assert_eq!(model.encoding().inputs[0].coding.range(), Some((0.5, 39.5)));
     let [marked, empty, mean] = &values(&model, &csv("x,z\n-999.0,1\n,1\n20,1\n"))[..] else {
         panic!("three rows")
     };

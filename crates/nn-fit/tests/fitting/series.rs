@@ -1,6 +1,6 @@
 //! Rows that are time steps.
 
-use nn_fit::io::{Coding, Trained};
+use nn_fit::io::Trained;
 
 use super::*;
 
@@ -81,7 +81,7 @@ fn nothing_comes_from_the_future() {
             && linear(&calm).is_some()
     );
     assert!(
-        matches!(calm.encoding().inputs[0].coding, Coding::Number { seen: Some((_, most)), .. } if most == seasonal(79))
+        matches!(calm.encoding().inputs[0].coding.range(), Some((_, most)) if most == seasonal(79))
     );
     assert_eq!(
         values(&calm, &csv("y,z\n1,4\n2,\n3,5\n")),

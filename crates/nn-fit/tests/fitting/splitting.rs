@@ -1,6 +1,6 @@
 //! Nothing of a held-out row may reach training.
 
-use nn_fit::io::{Coding, Gap};
+use nn_fit::io::Gap;
 
 use super::*;
 
@@ -76,9 +76,8 @@ fn the_encoding_is_fitted_on_training_rows_only() {
         format!("{},{}", 2f64.powi(row as i32), random.normal())
     });
     let fitted = quick("y").scale(Scaling::Standard).validation(0.25).fit(&table).unwrap();
-    let Coding::Number { scale, gap, .. } = fitted.model.encoding().inputs[0].coding else {
-        panic!("not a number")
-    };
+    let coding = &fitted.model.encoding().inputs[0].coding;
+    let (scale, gap) = (coding.scale(), coding.gap());
     assert_eq!(
         (fitted.report.train.rows, ((scale.centre * 30.0).round() as u64).count_ones(), gap),
         (30, 30, Gap::Value(scale.centre))

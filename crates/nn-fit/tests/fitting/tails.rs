@@ -25,7 +25,7 @@ fn a_target_that_follows_logarithms_is_learned_by_default() {
     let Fitted { model, report, .. } = Mlp::new("y").hidden([16]).test(&test).fit(&table).unwrap();
     assert!(figure(report.test.as_ref(), "r2") > 0.95, "{report}");
     assert!(report.to_string().contains("Compressed  a, b, c ("));
-    assert!(Description::new(&model).to_string().contains("compressed"));
+    assert!(Description::new(&model).to_string().contains("compress"));
     assert_eq!(Model::from_bytes(&model.to_bytes()).unwrap(), model);
 
     // A record agrees with its row, and a gap is the middle of the compressed values.

@@ -66,9 +66,13 @@ fn another_unit_is_refused() {
 fn points_separate_thousands_where_they_did_in_training() {
     let large = line(Reader::new(), |x| format!("{x}.000").replace("0.000", "0000"));
     assert_eq!(predicted(&large, "x %;k\n6.500;1\n").unwrap(), 13.0);
-    assert!(message(predicted(&large, "x %\n6.500\n")).contains("--decimal"));
-    assert!(message(large.predictor().record(&["6.500"])).contains("thousands"));
-    assert_gives(&line(Reader::new(), |x| x.to_string()), "6.500", 13.0);
+    assert_gives(&large, "6.500", 13.0);
+    for file in ["x %\n6.500\n", "x %\tk\n6.500\t1\n", "x %,k\n6500,1\n"] {
+        assert_eq!(predicted(&large, file).unwrap(), 13.0);
+    }
+    assert_eq!(predicted(&large, "x %,k\n6.500,1\n").unwrap(), 0.0);
+    let small = line(Reader::new(), |x| x.to_string());
+    assert!(message(predicted(&small, "x %;k\n6.500;1\n")).contains("--decimal"));
 }
 
 #[test]
@@ -91,7 +95,7 @@ fn a_filled_file_reads_back() {
     let (gappy, mut written) = (csv(&format!("{whole};;;0,5\n")), Vec::new());
     model.predictor().write_filled([Ok(gappy)], &mut written).unwrap();
     let written = String::from_utf8(written).unwrap();
-    assert!(written.starts_with("a;b;c;d\n-1.731,25 €;12,5 %;6771;0,5\n"), "{written}");
+    assert!(written.starts_with("a;b;c;d\n-1.731,25 €;12,5 %;6.771;0,5\n"), "{written}");
     // A unit's weight is a mean of rows, so it lies between them.
     let ranges = [(-1731.76, -1731.24), (0.124, 0.136), (6770.9, 6773.1)];
     for (column, (low, high)) in csv(&written).columns().iter().zip(ranges) {

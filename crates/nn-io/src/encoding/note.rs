@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use crate::printable;
+use nn_table::printable;
+
+use super::coding::Input;
 
 /// A kind of cell that a model copes with, but that makes its answer less sure.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -78,8 +80,8 @@ impl Tally {
     }
 
     #[inline]
-    pub(crate) fn count(&mut self, input: usize, oddity: Oddity) {
-        self.0[input][oddity as usize] += 1;
+    pub(crate) fn count(&mut self, input: usize, oddity: Oddity, rows: usize) {
+        self.0[input][oddity as usize] += rows;
     }
 
     #[cfg(feature = "table")]
@@ -92,8 +94,8 @@ impl Tally {
     }
 
     /// A note for each count that is not zero.
-    pub(crate) fn notes(&self, encoding: &super::Encoding) -> Vec<PredictNote> {
-        let counts = encoding.inputs.iter().zip(&self.0).flat_map(|(input, counts)| {
+    pub(crate) fn notes(&self, inputs: &[Input]) -> Vec<PredictNote> {
+        let counts = inputs.iter().zip(&self.0).flat_map(|(input, counts)| {
             ODDITIES.into_iter().zip(*counts).map(move |(oddity, rows)| (input, oddity, rows))
         });
         counts

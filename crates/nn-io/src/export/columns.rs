@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 
 use nn_core::Scale;
+use nn_table::{Vocabulary, label_value};
 
-use crate::{Coding, Input, Model, Precision, parse_number, text::vocabulary::exact_value};
+use super::curves::{markers, raw_scale};
+use crate::{Input, Model, Precision};
 
 /// So many spreads from zero, rounding to `f32` moves a value by 0.000015 of a spread.
 const LARGE_OFFSET: f64 = 256.0;
@@ -24,9 +26,8 @@ pub(super) struct Column {
 impl Column {
     fn new(name: &str, labels: Option<&[String]>) -> Self {
         let mut seen = HashSet::new();
-        let own_code = |label: &String| {
-            parse_number(label).and_then(exact_value).filter(|code| seen.insert(code.to_bits()))
-        };
+        let own_code =
+            |label: &String| label_value(label).filter(|code| seen.insert(code.to_bits()));
         let own: Option<Vec<f64>> = labels.and_then(|labels| labels.iter().map(own_code).collect());
         let code = |index: usize| own.as_ref().map_or(index as f64, |codes| codes[index]);
         let coded = |labels: &[String]| {
@@ -55,23 +56,18 @@ pub(super) struct Columns {
 impl Columns {
     pub fn inputs(model: &Model) -> Self {
         let encoding = model.encoding();
-        let column = |input: &Input| match &input.coding {
-            Coding::Number { .. } => Column::new(&input.name, None),
-            Coding::Category { labels, .. } => Column::new(&input.name, Some(labels.labels())),
+        let column =
+            |input: &Input| Column::new(&input.name, input.coding.labels().map(Vocabulary::labels));
+        let fits = |input: &Input| {
+            let is_whole = |end: f64| end.fract() == 0.0 && is_exact(end.abs() + 1.0);
+            let are_whole =
+                input.coding.range().is_some_and(|(low, high)| is_whole(low) && is_whole(high));
+            let most = if are_whole { LARGE_OFFSET_OF_WHOLE_NUMBERS } else { LARGE_OFFSET };
+            scale_fits(raw_scale(&input.coding), most)
+                && markers(encoding, input).into_iter().all(is_in_range)
         };
-        let fits = |input: &Input| match (raw_scale(input), &input.coding) {
-            (Some(scale), &Coding::Number { seen: Some((low, high)), .. })
-                if [low, high]
-                    .iter()
-                    .all(|end| end.fract() == 0.0 && is_exact(end.abs() + 1.0)) =>
-            {
-                scale_fits(scale, LARGE_OFFSET_OF_WHOLE_NUMBERS)
-            }
-            (scale, _) => scale.is_none_or(|scale| scale_fits(scale, LARGE_OFFSET)),
-        };
-        let markers_fit = encoding.missing_numbers().into_iter().all(is_in_range);
         let list = encoding.inputs.iter().map(column).collect();
-        Self::new(model, list, markers_fit && encoding.inputs.iter().all(fits))
+        Self::new(model, list, encoding.inputs.iter().all(fits))
     }
 
     pub fn outputs(model: &Model) -> Self {
@@ -97,12 +93,6 @@ impl Columns {
     pub fn round(&self, value: f64) -> f64 {
         if self.precision == Precision::F32 { f64::from(value as f32) } else { value }
     }
-}
-
-/// The scale that a raw number meets first: that inside its compression, if it has one.
-pub(super) fn raw_scale(input: &Input) -> Option<Scale> {
-    let Coding::Number { compression, scale, .. } = input.coding else { return None };
-    Some(compression.map_or(scale, |it| Scale { centre: it.centre, spread: it.width }))
 }
 
 /// The scales of the first outputs: those that are in the data's own units.

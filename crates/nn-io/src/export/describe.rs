@@ -1,18 +1,15 @@
 //! Each family's prediction as a list of steps.
 
 use nn_core::{
-    Activation, Connection, Distance, Dynamics, ElmanWeights, Feedforward, Hopfield, Network,
-    Parameters, Scale, Weights,
+    Connection, Distance, Dynamics, ElmanWeights, Feedforward, Hopfield, Network, Parameters,
+    Scale, Weights,
 };
 
 use super::{
-    columns::{Columns, output_scales, raw_scale},
-    steps::{Array, Element, Place, Plan, Span, Step},
+    columns::{Columns, output_scales},
+    steps::{Element, Place, Plan, Span, Step},
 };
-use crate::{Coding, Error, Gap, Input, Map, Model, Series, Trained};
-
-/// A smaller correction of a rounded centre is lost in the other roundings.
-const LEAST_SHIFT: f64 = 1e-6;
+use crate::{Error, Map, Model, Series, Trained};
 
 impl Plan {
     pub(super) fn of(model: &Model) -> Result<Self, Error> {
@@ -22,10 +19,8 @@ impl Plan {
             outputs: Columns::outputs(model),
             arrays: Vec::new(),
             steps: Vec::new(),
-            markers: Span { array: 0, start: 0, len: 0 },
         };
-        plan.markers = plan.constant("markers", Element::Input, model.encoding().missing_numbers());
-        let row = plan.encode(model);
+        let row = plan.encode(model.encoding());
         let zeros = vec![0.0; plan.outputs.list.len()];
         let outputs = plan.array("outputs", Place::Outputs, Element::Output, zeros);
         match &*model.network::<f64>()? {
@@ -49,73 +44,6 @@ impl Plan {
         Ok(plan)
     }
 
-    fn array(&mut self, name: &str, place: Place, element: Element, values: Vec<f64>) -> Span {
-        let span = Span { array: self.arrays.len(), start: 0, len: values.len() };
-        self.arrays.push(Array { name: name.into(), place, element, values });
-        span
-    }
-
-    pub(super) fn constant(
-        &mut self,
-        name: &str,
-        element: Element,
-        values: impl IntoIterator<Item = f64>,
-    ) -> Span {
-        self.array(name, Place::Constant, element, values.into_iter().collect())
-    }
-
-    fn zeros(&mut self, name: &str, place: Place, len: usize) -> Span {
-        self.array(name, place, Element::Real, vec![0.0; len])
-    }
-
-    /// From raw values to the network's inputs.
-    fn encode(&mut self, model: &Model) -> Span {
-        let inputs = &model.encoding().inputs;
-        let raw = self.array("inputs", Place::Inputs, Element::Input, vec![0.0; inputs.len()]);
-        let row = self.zeros("row", Place::Scratch, model.encoding().width());
-        let is_number = |input: &Input| matches!(input.coding, Coding::Number { .. });
-        let (mut column, mut place) = (0, 0);
-        let is_compressed = |input: &Input| input.compression().is_some();
-        let are_alike = |a: &Input, b: &Input| {
-            is_number(a) && is_number(b) && is_compressed(a) == is_compressed(b)
-        };
-        let all_scales = model.encoding().scales();
-        for run in inputs.chunk_by(are_alike) {
-            let width = run.iter().map(Input::width).sum();
-            let (to, from) = (row.part(place, width), raw.part(column, run.len()));
-            let step = if is_number(&run[0]) {
-                let scales: Vec<f64> =
-                    run.iter().filter_map(|input| self.scale(input)).flatten().collect();
-                let scales = self.constant(&format!("scales_{column}"), Element::Input, scales);
-                Step::Scale { to, from, scales }
-            } else {
-                let codes: Vec<f64> = self.inputs.list[column].codes().collect();
-                let codes = self.constant(&format!("codes_{column}"), Element::Input, codes);
-                Step::OneHot { to, from, codes }
-            };
-            self.steps.push(step);
-            if is_compressed(&run[0]) {
-                let scales = all_scales[to.range()]
-                    .iter()
-                    .flat_map(|scale| [scale.centre, 1.0 / scale.spread]);
-                let scales = self.constant(&format!("log_scales_{column}"), Element::Real, scales);
-                self.steps.push(Step::Compress { values: to, scales });
-            }
-            (column, place) = (column + run.len(), place + width);
-        }
-        row
-    }
-
-    /// Centre, factor, shift and fill. The shift makes up for the rounding of the centre.
-    fn scale(&self, input: &Input) -> Option<[f64; 4]> {
-        let Coding::Number { gap, .. } = input.coding else { return None };
-        let scale = raw_scale(input)?;
-        let centre = self.inputs.round(scale.centre);
-        let shift = Some(scale.apply(centre)).filter(|shift| shift.abs() > LEAST_SHIFT);
-        let fill = if let Gap::Value(value) = gap { scale.apply(value) } else { f64::NAN };
-        Some([centre, 1.0 / scale.spread, shift.unwrap_or(0.0), fill])
-    }
-
     fn add_product(&mut self, name: &str, to: Span, from: Span, weights: Weights<'_, f64>) {
         let (units, inputs) = weights.shape();
         let blocks = diagonal_blocks(weights);
@@ -137,13 +65,6 @@ impl Plan {
         }
         self.add_product(name, to, from, all.view(layer.weights).transpose().to_nalgebra());
         to
-    }
-
-    fn activate(&mut self, values: Span, activation: Activation) -> Span {
-        if activation != Activation::LINEAR {
-            self.steps.push(Step::Activate { values, activation });
-        }
-        values
     }
 
     fn layer(&mut self, name: &str, layer: &Connection, all: &Parameters<f64>, from: Span) -> Span {

@@ -5,7 +5,11 @@ use std::ops::Range;
 use nn_core::Activation;
 
 use super::columns::Columns;
-use crate::Precision;
+use crate::{Error, Precision};
+
+/// `Activation` may gain variants in another crate before the writers learn of them.
+pub(super) const UNKNOWN_ACTIVATION: Error =
+    Error::NotApplicable { what: "this activation", needs: "a newer nn-io to be exported" };
 
 /// The type of an array's elements.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -64,12 +68,14 @@ impl Span {
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Step {
     /// `to = (from − centre)·factor + shift`, or `fill` for a gap. `scales` has those four for each.
-    Scale { to: Span, from: Span, scales: Span },
-    /// `u = (sign(u)·ln(1 + |u|) − centre)·factor`, on what the step before has scaled. `scales` has
-    /// those two for each.
-    Compress { values: Span, scales: Span },
+    /// A gap is NaN, or one of the `markers`.
+    Scale { to: Span, from: Span, scales: Span, markers: Span },
+    /// `x = (x − centre)·factor`. `scales` has those two for each.
+    Rescale { values: Span, scales: Span },
+    /// `x = sign(x)·ln(1 + |x|)`.
+    Logarithm { values: Span },
     /// A 1 at the code that `from` equals. If `to` is longer than `codes`, its last marks a gap.
-    OneHot { to: Span, from: Span, codes: Span },
+    OneHot { to: Span, from: Span, codes: Span, markers: Span },
     /// Fills a row's gaps from the row before, or from `first`; then puts it in front of `recent`.
     TakeRow { row: Span, recent: Span, first: Span, started: Span },
     /// `to += from`.
@@ -109,11 +115,35 @@ pub(super) struct Plan {
     pub outputs: Columns,
     pub arrays: Vec<Array>,
     pub steps: Vec<Step>,
-    /// The numbers that mean a gap, besides NaN.
-    pub markers: Span,
 }
 
 impl Plan {
+    pub fn array(&mut self, name: &str, place: Place, element: Element, values: Vec<f64>) -> Span {
+        let span = Span { array: self.arrays.len(), start: 0, len: values.len() };
+        self.arrays.push(Array { name: name.into(), place, element, values });
+        span
+    }
+
+    pub fn constant(
+        &mut self,
+        name: &str,
+        element: Element,
+        values: impl IntoIterator<Item = f64>,
+    ) -> Span {
+        self.array(name, Place::Constant, element, values.into_iter().collect())
+    }
+
+    pub fn zeros(&mut self, name: &str, place: Place, len: usize) -> Span {
+        self.array(name, place, Element::Real, vec![0.0; len])
+    }
+
+    pub fn activate(&mut self, values: Span, activation: Activation) -> Span {
+        if activation != Activation::LINEAR {
+            self.steps.push(Step::Activate { values, activation });
+        }
+        values
+    }
+
     /// The precision of a float element.
     pub fn precision(&self, element: Element) -> Option<Precision> {
         match element {

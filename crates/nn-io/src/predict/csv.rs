@@ -1,14 +1,14 @@
 //! Predictions as CSV.
 
-use std::{borrow::Cow, io::Write};
+use std::io::Write;
 
-use super::{OutputColumn, Prediction, Predictions, Predictor};
+use nn_table::{Column, CsvWriter, Decimal, Format, ReadError, Table};
+
+use super::{Prediction, Predictions, Predictor};
 use crate::{
-    Coding, Column, CsvWriter, Error, Format, Precision, ReadError, Table, Trained, Value,
-    parse_number,
-    table::cells::spell,
-    text::amount::divisor,
-    text::number::{Reading, read_number},
+    encoding::Value,
+    error::Error,
+    family::{OutputColumn, Precision, Trained},
 };
 
 pub(super) fn write_values<W: Write>(csv: &mut CsvWriter<W>, prediction: Prediction<'_>) {
@@ -31,22 +31,6 @@ fn write_number<W: Write>(
 
 fn is_single(number: f64, precision: Precision) -> bool {
     precision == Precision::F32 && (number as f32).is_normal()
-}
-
-/// A filled gap, in its column's unit and with the file's decimal `mark`.
-fn filled_text(number: f64, precision: Precision, unit: Option<&str>, mark: &str) -> String {
-    let number = number * divisor(unit);
-    let mut text = if is_single(number, precision) { spell(number as f32) } else { spell(number) };
-    // A fourth decimal shows that these are no thousands.
-    if matches!(read_number(&text), Some(Reading::Either { .. })) {
-        text.push('0');
-    }
-    text = text.replace('.', mark);
-    match unit {
-        None => text,
-        Some("%") => text + "%",
-        Some(unit) => format!("{text} {unit}"),
-    }
 }
 
 /// The predictions' names, and then those of `more` columns, with `_input` after one that is taken.
@@ -79,7 +63,7 @@ impl Predictions {
 
 impl Predictor<'_> {
     /// Writes a header, and a row for each row of the chunks, in constant memory. The input's
-    /// columns `keep` follow the prediction, with `_input` after a name that is taken. A closing
+    /// columns `keep` follow the prediction as they are written, with `_input` after a name that is taken. A closing
     /// row of totals keeps its place, with an empty prediction.
     pub fn write_csv(
         &mut self,
@@ -96,9 +80,9 @@ impl Predictor<'_> {
             }
             for (row, prediction) in predictions.iter().enumerate() {
                 write_values(&mut csv, prediction);
-                csv.row(columns().map(|column| input_text(column, row)))?;
+                csv.row(columns().map(|column| column.spelling(row)))?;
             }
-            for totals in &table.footer {
+            for totals in table.footer() {
                 predictions.columns().iter().for_each(|_| _ = csv.empty());
                 csv.row(kept.iter().map(|&at| totals.get(at).map_or("", String::as_str)))?;
             }
@@ -107,8 +91,8 @@ impl Predictor<'_> {
         Ok(csv.flush()?)
     }
 
-    /// Writes the chunks again, with each gap in a map's numeric inputs filled from the row's winner.
-    /// Semicolons, the decimal mark and units stay as the file has them.
+    /// Writes the chunks again, with each gap in a map's numeric inputs filled from the row's winner,
+    /// in its column's format. Every other cell stays as it is written, and so do semicolons.
     pub fn write_filled(
         &mut self,
         chunks: impl IntoIterator<Item = Result<Table, ReadError>>,
@@ -121,70 +105,40 @@ impl Predictor<'_> {
         let mut csv = CsvWriter::new(out);
         for (index, table) in chunks.into_iter().enumerate() {
             let table = table?;
+            let table = table.with_gaps_of(&encoding.source);
             let predictions = self.table(&table)?;
-            // For each column that the map has a weight for: which weight, its scale and its markers.
+            // For each column that the map has a weight for: which weight, and its coding.
             let (mut fillers, mut place) = (vec![None; table.columns().len()], 0);
             for input in &encoding.inputs {
-                if let Coding::Number { scale, .. } = input.coding {
-                    let at = table.find_name(&input.name)?;
-                    fillers[at] =
-                        Some((place, scale, encoding.missing_numbers_in(&table.columns()[at])));
+                if input.coding.labels().is_none() {
+                    fillers[table.find_name(&input.name)?] = Some((place, &input.coding));
                 }
                 place += input.width();
             }
-            let mark = if table.has_decimal_commas() { "," } else { "." };
             if index == 0 {
-                if mark == ","
-                    || matches!(table.format(), Format::Text { delimiter: Some(';'), .. })
+                if let Format::Text { delimiter: Some(';'), .. }
+                | Format::Text { decimal: Decimal::Comma, .. } = table.format()
                 {
                     csv.use_semicolons();
                 }
-                csv.row(table.columns().iter().map(|column| column.name()))?;
+                csv.row(table.columns().iter().map(Column::name))?;
             }
-            for (row, unit) in
-                predictions.iter().map(|prediction| prediction.values()[0]).enumerate()
-            {
+            for (row, unit) in predictions.iter().map(|it| it.values()[0]).enumerate() {
                 for (column, filler) in table.columns().iter().zip(&fillers) {
-                    let value = column.number(row);
-                    match filler {
-                        Some((place, scale, markers))
-                            if (value.is_nan() || markers.contains(&value)) && !unit.is_nan() =>
-                        {
-                            let weight = map.som.components().get(*place, unit as usize);
-                            let precision = super::columns::precision(self.model, *scale);
-                            csv.text(&filled_text(
-                                scale.invert(weight),
-                                precision,
-                                column.unit(),
-                                mark,
-                            ))
+                    match filler.filter(|_| column.number(row).is_nan() && !unit.is_nan()) {
+                        Some((place, coding)) => {
+                            let value =
+                                coding.invert(map.som.components().get(place, unit as usize));
+                            let precision = self.model.precision().after(coding.scale());
+                            csv.text(&column.format().write(value, is_single(value, precision)))
                         }
-                        _ => csv.text(&respelled(column, row, mark)),
+                        None => csv.text(&column.spelling(row)),
                     };
                 }
                 csv.end_row()?;
             }
-            table.footer.iter().try_for_each(|totals| csv.row(totals))?;
+            table.footer().iter().try_for_each(|totals| csv.row(totals))?;
         }
         Ok(csv.flush()?)
     }
-}
-
-/// A cell as it was spelled, but a plain number with a decimal point and no separators, as the rest of the output.
-pub(super) fn input_text(column: &Column, row: usize) -> Cow<'_, str> {
-    let (spelling, number) = (column.spelling(row), column.number(row));
-    let is_plain = column.is_numeric() && !column.has_unit() && !number.is_nan();
-    let is_grouped = || spelling.contains('.') && parse_number(&spelling) != Some(number);
-    if is_plain && (spelling.contains(',') || is_grouped()) {
-        spell(number).into()
-    } else {
-        spelling
-    }
-}
-
-/// The [`input_text`], with this decimal `mark` in a plain number.
-fn respelled<'a>(column: &'a Column, row: usize, mark: &str) -> Cow<'a, str> {
-    let text = input_text(column, row);
-    let is_plain = mark != "." && column.is_numeric() && !column.has_unit();
-    if is_plain { text.replace('.', mark).into() } else { text }
 }

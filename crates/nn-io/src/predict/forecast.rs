@@ -2,8 +2,11 @@
 
 use nn_core::Real;
 
-use super::{Engines, OutputColumn, Prediction, Predictions, Predictor, engine::Engine};
-use crate::{Error, Oddity, PredictNote, Series, Trained, Value, encoding::Tally, model::either};
+use super::{Engines, Prediction, Predictions, Predictor, engine::Engine};
+use crate::{
+    Error, Oddity, OutputColumn, PredictNote, Series, Trained, Value, encoding::Tally,
+    model::either,
+};
 
 /// The most steps in one forecast.
 const MAX_STEPS: usize = 10_000_000;
@@ -63,7 +66,11 @@ impl<'m, T: Real> Engine<'m, T> {
             target.and_then(|at| predicted.iter().nth(at)).map_or(Value::Gap, |(_, value)| value)
         };
         let mut unheard = Tally::new(self.fed_by.len());
-        self.encoder.record(self.fed_by.iter().map(value), &mut self.inputs, &mut unheard)?;
+        self.encoder.record(
+            self.fed_by.iter().map(value),
+            [&mut self.inputs, &mut self.coded],
+            &mut unheard,
+        )?;
         let mut start = 0;
         for (input, target) in self.encoder.encoding.inputs.iter().zip(&self.fed_by) {
             let places = start..start + input.width();
@@ -84,7 +91,8 @@ impl<'m, T: Real> Engine<'m, T> {
             });
         }
         let mut values: Vec<f64> = self.sequence.pending.iter().copied().collect();
-        let (mut inputs, mut next) = (vec![T::ZERO; self.encoder.width], vec![0.0; columns.len()]);
+        let (mut inputs, mut next) =
+            (vec![T::ZERO; self.encoder.one_hot.width()], vec![0.0; columns.len()]);
         for _ in series.horizon..steps {
             self.feed_back(&mut inputs, columns)?;
             self.sequence.step(series, targets, &mut inputs, &mut next)?;

@@ -2,10 +2,12 @@
 
 use std::io::Write;
 
-use super::csv::{header, input_text, write_values};
+use nn_table::{CellFormat, Column, CsvWriter, ReadError, Table};
+
+use super::csv::{header, write_values};
 use super::steps::Step;
 use super::{Engines, Predictor};
-use crate::{Column, CsvWriter, Error, ReadError, Table, model::either};
+use crate::{error::Error, model::either};
 
 /// Enough days to show weekends, and whether the day or the month comes first.
 const RECENT_ROWS: usize = 64;
@@ -13,6 +15,7 @@ const RECENT_ROWS: usize = 64;
 /// The last cells of a column, in the last sequence.
 struct Recent {
     name: String,
+    format: CellFormat,
     cells: Vec<String>,
 }
 
@@ -23,7 +26,7 @@ impl Recent {
             self.cells.clear();
         }
         let first = start.unwrap_or(0).max(column.len().saturating_sub(RECENT_ROWS));
-        let cell = |row| column.text(row).map(|_| input_text(column, row).into_owned());
+        let cell = |row| column.text(row).map(String::from);
         self.cells.extend((first..column.len()).map(|row| cell(row).unwrap_or_default()));
         self.cells.drain(..self.cells.len().saturating_sub(RECENT_ROWS));
     }
@@ -51,7 +54,11 @@ impl Predictor<'_> {
         self.check_forecast(steps)?;
         let time = either!(Engines, &self.engine, engine => engine.series()?.time.as_ref());
         let (mut axis, mut kept) = (None, Vec::new());
-        let recent = |column: &Column| Recent { name: column.name().into(), cells: Vec::new() };
+        let recent = |column: &Column| Recent {
+            name: column.name().into(),
+            format: column.format().clone(),
+            cells: Vec::new(),
+        };
         self.each_chunk(chunks, |table, steps, _| {
             if let Some(at) = time.and_then(|name| table.find_name(name).ok()) {
                 let column = &table.columns()[at];
@@ -67,7 +74,7 @@ impl Predictor<'_> {
         let forecast = self.forecast(steps)?;
 
         let continued = |axis: Recent| {
-            let times = Column::words(&axis.name, &axis.cells).continuation(&self.stream.clock)?;
+            let times = self.stream.clock.continuation(&axis.name, &axis.cells, &axis.format)?;
             kept.retain(|column| column.name != axis.name);
             Some((axis.name, times))
         };

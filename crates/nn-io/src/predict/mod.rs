@@ -1,6 +1,5 @@
 //! Running a model on raw values: a record at a time, or a table.
 
-mod columns;
 #[cfg(feature = "table")]
 mod csv;
 mod engine;
@@ -15,12 +14,11 @@ mod table;
 
 use std::sync::Arc;
 
-pub use columns::OutputColumn;
 use engine::Engine;
 pub use predictions::{Prediction, Predictions};
 
 use crate::{
-    Error, Family, Model, PredictNote, Value,
+    Error, Family, Model, OutputColumn, PredictNote, Value,
     encoding::Tally,
     model::{Either, either},
 };
@@ -53,7 +51,8 @@ impl Model {
             Either::F32(network) => Engines::F32(Engine::new(self, network)),
             Either::F64(network) => Engines::F64(Engine::new(self, network)),
         };
-        let columns: Arc<[_]> = columns::of(self, false).into();
+        let columns: Arc<[_]> =
+            either!(Either, &self.network, it => it.columns(self.encoding(), false)).into();
         Predictor {
             model: self,
             engine,
@@ -77,7 +76,9 @@ impl Predictor<'_> {
         }
         let half_widths = self.model.calibration().half_widths(level)?;
         either!(Engines, &mut self.engine, engine => engine.half_widths = half_widths);
-        self.columns = columns::of(self.model, true).into();
+        self.columns =
+            either!(Either, &self.model.network, it => it.columns(self.model.encoding(), true))
+                .into();
         self.row.resize(self.columns.len(), 0.0);
         Ok(self)
     }
@@ -115,7 +116,7 @@ impl Predictor<'_> {
 
     /// Starts a new sequence.
     pub fn reset(&mut self) {
-        either!(Engines, &mut self.engine, engine => engine.reset());
+        either!(Engines, &mut self.engine, engine => engine.sequence.reset());
         #[cfg(feature = "table")]
         self.stream.clock.restart();
     }
@@ -132,7 +133,7 @@ impl Predictor<'_> {
 
     /// What was odd about the values so far, and about the last forecast.
     pub fn notes(&self) -> Vec<PredictNote> {
-        let mut notes = self.tally.notes(self.model.encoding());
+        let mut notes = self.tally.notes(&self.model.encoding().inputs);
         #[cfg(feature = "table")]
         notes.extend(self.time_notes());
         notes.extend(self.forecast_note.clone());

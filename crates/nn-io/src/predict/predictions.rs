@@ -2,8 +2,7 @@
 
 use std::{fmt, sync::Arc};
 
-use super::OutputColumn;
-use crate::Value;
+use crate::{encoding::Value, family::OutputColumn};
 
 /// The answer for one row. It displays as its first value.
 ///

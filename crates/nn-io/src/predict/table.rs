@@ -1,14 +1,18 @@
 //! Predicting the rows of a table, or of one chunk of a table after another.
 
 use nn_core::{Real, Samples, Threads};
+use nn_table::{Changes, Clock, Table};
 
 use super::{
-    Engines, OutputColumn, Predictions, Predictor,
-    engine::{Engine, write_outputs, write_winner},
+    Engines, Predictions, Predictor,
+    engine::Engine,
     steps::{Step, settle},
 };
 use crate::{
-    Clock, Error, Model, Table, Trained, encoding::Matched, model::either, table::changes::Changes,
+    encoding::Matched,
+    error::Error,
+    family::{OutputColumn, Trained, write_outputs, write_recall, write_winner},
+    model::{Model, either},
 };
 
 /// What carries over from one chunk to the next.
@@ -62,7 +66,7 @@ impl Predictor<'_> {
             let encoder = engine.encoder.clone();
             let matched = Matched::new(&encoder, table)?;
             // A round at a time, so that the encoded rows never take much memory.
-            let round = ((1 << 21) / encoder.width).max(96);
+            let round = ((1 << 21) / encoder.one_hot.width()).max(96);
             let mut steps = steps.chunks(round);
             for (rows, values) in rows.chunks(round).zip(values.chunks_mut(round * width)) {
                 let inputs = matched.samples(rows, &mut self.tally, &self.stream.threads)?;
@@ -104,7 +108,7 @@ impl<T: Real> Engine<'_, T> {
                     inputs.zip(rows).zip(steps.iter().zip(numbers))
                 {
                     if step.is_start {
-                        self.reset();
+                        self.sequence.reset();
                     }
                     let mut take = |inputs: &mut [T]| {
                         if step.is_future && self.can_feed_back(columns) {
@@ -123,10 +127,9 @@ impl<T: Real> Engine<'_, T> {
             }
             Trained::Hopfield(memory) => {
                 let recalls = memory.network.recall_all(&inputs, self.dynamics, threads)?;
-                recalls
-                    .iter()
-                    .zip(rows)
-                    .for_each(|(recall, values)| self.write_recall(recall, values));
+                recalls.iter().zip(rows).for_each(|(recall, values)| {
+                    write_recall(self.encoder.encoding, recall, values)
+                });
                 return Ok(());
             }
             Trained::Som(map) => {

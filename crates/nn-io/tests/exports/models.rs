@@ -5,8 +5,8 @@ use nn_io::networks::{
     Som,
 };
 use nn_io::{
-    Classes, Coding, Compression, Encoding, Gap, Input, Map, Memory, Model, Quantity, Real,
-    Samples, Scale, Series, Source, Targets, Trained, Vocabulary,
+    Classes, Coding, Encoding, Gap, Input, Map, Memory, Model, Quantity, Real, Samples, Scale,
+    Series, Source, Targets, Trained, Transform, Vocabulary, tables::Gaps,
 };
 
 const ACTIVATIONS: [&str; 10] = [
@@ -26,21 +26,13 @@ const HOSTILE: [&str; 7] = ["a\"b\\", "*/ x /*", "??/", "two\nlines", "企鹅\u{
 const WIDTH: usize = 2 + (HOSTILE.len() + 1) + 3;
 
 fn number(name: &str, centre: f64, spread: f64, gap: Gap) -> Input {
-    Input {
-        name: name.into(),
-        coding: Coding::Number {
-            compression: None,
-            scale: Scale { centre, spread },
-            gap,
-            seen: None,
-        },
-    }
+    Input { name: name.into(), coding: Coding::number(Scale { centre, spread }, gap) }
 }
 
 fn encoding(centre: f64, gap: fn(f64) -> Gap, targets: Targets) -> Encoding {
     let category = |name: &str, labels: &[&str], gap| Input {
         name: name.into(),
-        coding: Coding::Category { labels: Vocabulary::new(labels.iter().copied()), gap },
+        coding: Coding::category(Vocabulary::new(labels.iter().copied()), gap),
     };
     let inputs = vec![
         number("*/ size\n", centre, 3.0, gap(centre + 1.0)),
@@ -51,24 +43,24 @@ fn encoding(centre: f64, gap: fn(f64) -> Gap, targets: Targets) -> Encoding {
     Encoding {
         inputs,
         targets,
-        source: Source { missing: vec!["-999".into(), "unknown".into()], ..Source::default() },
+        source: Source { gaps: Gaps::default().with("-999").with("unknown"), ..Source::default() },
     }
 }
 
-/// A compressed number on either side of a plain one.
+/// Compressed and clipped numbers on either side of a plain one, and one with a code of its own.
 fn long_tails(centre: f64) -> Encoding {
-    let compressed = |name: &str, centre, width| Input {
+    let input = |name: &str, centre, transforms: &[Transform]| Input {
         name: name.into(),
-        coding: Coding::Number {
-            compression: Some(Compression { centre, width }),
-            scale: Scale { centre: 0.5, spread: 4.0 },
-            gap: Gap::Value(centre - 3.0),
-            seen: None,
-        },
+        coding: Coding::transformed(Gap::Value(centre - 3.0), transforms.to_vec()),
     };
+    let (scale, clip) =
+        (Transform::Scale { centre: 0.5, spread: 4.0 }, Transform::Clip { limit: 0.4 });
+    let compress = |centre, width| Transform::Compress { centre, width };
     let mut encoding = encoding(10.0, Gap::Value, numbers(3.0));
-    encoding.inputs.insert(1, compressed("income", centre, 2.0));
-    encoding.inputs.insert(0, compressed("debt", -1.0, 0.25));
+    encoding.inputs.insert(1, input("income", centre, &[compress(centre, 2.0), scale]));
+    encoding.inputs.insert(0, input("debt", -1.0, &[compress(-1.0, 0.25), scale, clip]));
+    encoding.inputs.extend(["age", "ozone", "wind"].map(|name| input(name, 0.0, &[scale, clip])));
+    encoding.source.formats.entry("age".into()).or_default().missing.push(0.25);
     encoding
 }
 
@@ -160,8 +152,8 @@ fn of_precision<T: Real>() -> Vec<Model> {
         model(encoding(10.0, Gap::Last, numbers(3.0)), elman(3)),
         model(kept(), som(Distance::Euclidean)),
         model(kept(), som(Distance::Cosine)),
-        model(long_tails(5.0), mlp(WIDTH + 2, tanh, 2, Activation::LINEAR)),
-        model(long_tails(1.7e9), mlp(WIDTH + 2, tanh, 2, Activation::LINEAR)),
+        model(long_tails(5.0), mlp(WIDTH + 5, tanh, 2, Activation::LINEAR)),
+        model(long_tails(1.7e9), mlp(WIDTH + 5, tanh, 2, Activation::LINEAR)),
         hopfield::<T>(true),
         hopfield::<T>(false),
     ];
@@ -194,12 +186,7 @@ pub fn side_by_side() -> Model {
 
 /// A model of one column that lies far from zero.
 pub fn offset(centre: f64, seen: (f64, f64)) -> Model {
-    let coding = Coding::Number {
-        compression: None,
-        scale: Scale { centre, spread: 0.8 },
-        gap: Gap::Value(centre),
-        seen: Some(seen),
-    };
+    let coding = Coding::number(Scale { centre, spread: 0.8 }, Gap::Value(centre)).with_range(seen);
     let encoding =
         Encoding { inputs: vec![Input { name: "year".into(), coding }], ..Encoding::default() };
     Model::new(encoding, mlp::<f32>(1, Activation::Tanh, 1, Activation::LINEAR)).unwrap()
@@ -207,7 +194,7 @@ pub fn offset(centre: f64, seen: (f64, f64)) -> Model {
 
 /// A model of one column of these labels.
 pub fn words(labels: &[&str]) -> Model {
-    let coding = Coding::Category { labels: Vocabulary::new(labels.iter().copied()), gap: false };
+    let coding = Coding::category(Vocabulary::new(labels.iter().copied()), false);
     let mut encoding = encoding(0.0, Gap::Value, Targets::None);
     encoding.inputs = vec![Input { name: "word".into(), coding }];
     Model::new(encoding, mlp::<f32>(labels.len(), Activation::Tanh, 1, Activation::LINEAR)).unwrap()
@@ -217,8 +204,8 @@ pub fn words(labels: &[&str]) -> Model {
 pub fn map(distance: Distance, spread: f64) -> Model {
     let mut encoding = encoding(10.0, |_| Gap::Keep, classes(&HOSTILE));
     for input in &mut encoding.inputs {
-        if let Coding::Number { scale, .. } = &mut input.coding {
-            scale.spread = spread;
+        if input.coding.labels().is_none() {
+            input.coding = Coding::number(Scale { spread, ..input.coding.scale() }, Gap::Keep);
         }
     }
     Model::new(encoding, som::<f32>(distance)).unwrap()

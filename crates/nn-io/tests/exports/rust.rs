@@ -3,26 +3,26 @@
 use std::{fs, path::Path, process::Command};
 
 use nn_io::{
-    Coding, Input, Model, Precision, SelfTest, Value, Vocabulary, is_gap, networks::Random,
+    Input, Model, Precision, SelfTest, Transform, Value, Vocabulary, is_gap, networks::Random,
 };
 
 const ROWS: usize = 40;
 
 /// Numbers in quarters, which `f32` holds exactly, and every way to give a gap.
 fn draw<'m>(input: &'m Input, model: &Model, random: &mut Random) -> Value<'m> {
-    let has_markers = !model.encoding().source.missing.is_empty();
-    match (&input.coding, random.below(10)) {
+    let has_markers = !model.encoding().source.gaps.added().is_empty();
+    match (input.coding.labels(), random.below(10)) {
         (_, 0) => Value::Gap,
         (_, 1) if has_markers => Value::Number(-999.0),
-        (Coding::Number { compression, scale, .. }, _) => {
-            let number = scale.invert(random.normal());
-            Value::Number((4.0 * compression.map_or(number, |it| it.invert(number))).round() / 4.0)
+        (None, _) => {
+            let unclipped =
+                input.coding.transforms().rev().filter(|it| !matches!(it, Transform::Clip { .. }));
+            Value::Number(
+                (4.0 * unclipped.fold(random.normal(), |value, it| it.invert(value))).round() / 4.0,
+            )
         }
         (_, 2) => Value::Text(["unknown", "NA", "never seen"][random.below(3)]),
-        (Coding::Category { labels, .. }, _) => {
-            Value::Text(&labels.labels()[random.below(labels.labels().len())])
-        }
-        (other, _) => panic!("no value is drawn for {other:?}"),
+        (Some(labels), _) => Value::Text(&labels.labels()[random.below(labels.labels().len())]),
     }
 }
 
@@ -54,7 +54,7 @@ fn checks(model: &Model) -> String {
             };
         }
     }
-    if matches!(model.encoding().inputs[0].coding, Coding::Number { .. }) {
+    if model.encoding().inputs[0].coding.labels().is_none() {
         code += &format!("assert!(m::predict({state} &[m::Input::MAX; m::INPUTS]).is_none());");
     }
     code + "assert!(m::self_test());"

@@ -119,7 +119,8 @@ pub fn hits(scene: &mut Scene<'_>, map: &Map<f64>) -> Result<Canvas, Error> {
 }
 
 pub fn components(encoding: &Encoding, map: &Map<f64>) -> Canvas {
-    let (lattice, weights, scales) = (map.som.lattice(), map.som.weights(), encoding.scales());
+    let (lattice, weights) = (map.som.lattice(), map.som.weights());
+    let codings = Vec::from_iter(encoding.codings());
     let (names, mut canvas) = (encoding.names(), Canvas::default());
     let shown = names.len().min(MOST_PLANES);
     let (side, columns) = (if shown <= 9 { 240.0 } else { 150.0 }, (shown - 1).isqrt() + 1);
@@ -131,7 +132,7 @@ pub fn components(encoding: &Encoding, map: &Map<f64>) -> Canvas {
         for (row, input) in (first..shown).step_by(columns).enumerate() {
             let top = row as f64 * (height + 44.0);
             let board = Board::new(lattice, Rect::new((left, top), side, side));
-            let value = |unit: usize| scales[input].invert(weights[(unit, input)]);
+            let value = |unit: usize| codings[input].invert(weights[(unit, input)]);
             let ramp = Ramp::viridis((0..lattice.units()).map(value));
             let colour = |unit| ramp.colour(value(unit));
             if shown * lattice.units() > MOST_HEXAGONS {

@@ -76,7 +76,7 @@ fn links(network: &Feedforward<f64>, columns: &[Column]) -> Vec<(f64, [Point; 2]
 /// What is done to the inputs before the weights meet them.
 fn treatment(encoding: &Encoding) -> &'static str {
     let is_scaled = encoding.scales().iter().any(|&scale| scale != nn_core::Scale::NONE);
-    let is_compressed = encoding.inputs.iter().any(|input| input.compression().is_some());
+    let is_compressed = encoding.inputs.iter().any(|input| input.coding.is_compressed());
     if is_compressed {
         "compressed and scaled"
     } else if is_scaled {

@@ -1,6 +1,6 @@
 //! The prediction at every point of the plane of two inputs.
 
-use nn_io::{Coding, Column, Input, Table};
+use nn_io::{Column, Input, Table};
 
 use super::{Scene, classes, column, first_of, predict};
 use crate::{
@@ -21,19 +21,15 @@ type Rows = (Vec<Point>, Vec<f64>);
 fn input_axis(scene: &Scene<'_>, input: &Input) -> Result<(Vec<f64>, Axis), Error> {
     let mut values = Vec::new();
     if let Some(table) = scene.plot.data {
+        let table = table.with_gaps_of(&scene.encoding().source);
         let column = &table.columns()[table.find_name(&input.name).map_err(Error::io)?];
         column.require_numbers().map_err(Error::io)?;
-        let gaps = scene.encoding().missing_numbers_in(column);
-        let known = (0..table.rows()).map(|row| column.number(row));
-        values.extend(known.map(|value| if gaps.contains(&value) { f64::NAN } else { value }));
+        values.extend((0..table.rows()).map(|row| column.number(row)));
     }
-    let range = match input.coding {
-        Coding::Number { seen: Some((low, high)), .. } => vec![low, high],
-        Coding::Number { compression, scale, .. } if values.is_empty() => {
-            let ends = [-2.0, 2.0].map(|end| scale.invert(end));
-            compression.map_or(ends, |it| ends.map(|end| it.invert(end))).into()
-        }
-        _ => Vec::new(),
+    let range = match input.coding.range() {
+        Some((low, high)) => vec![low, high],
+        None if values.is_empty() => [-2.0, 2.0].map(|end| input.coding.invert(end)).into(),
+        None => Vec::new(),
     };
     let axis = Axis::new(&input.name, values.iter().copied().chain(range));
     Ok((values, axis))

@@ -174,10 +174,10 @@ pub fn of_map(encoding: &Encoding, map: &Map<f64>) -> Canvas {
     let units: Vec<usize> = spread(lattice.height()).flat_map(row).collect();
     let names: Vec<String> =
         units.iter().map(|&unit| format!("{:?}", lattice.coordinates(unit))).collect();
-    let (scales, mut canvas) = (encoding.scales(), Canvas::default());
-    let value = |image: usize, input: usize| scales[input].invert(weights[(units[image], input)]);
+    let (codings, mut canvas) = (Vec::from_iter(encoding.codings()), Canvas::default());
+    let value = |image: usize, input: usize| codings[input].invert(weights[(units[image], input)]);
     let ramp = Ramp::greys(
-        (0..units.len() * scales.len()).map(|at| value(at / scales.len(), at % scales.len())),
+        (0..units.len() * codings.len()).map(|at| value(at / codings.len(), at % codings.len())),
     );
     let colour = |image, input| Some(ramp.colour(value(image, input)));
     gallery(&mut canvas, (&names, spread(lattice.width()).len()), shape, colour);

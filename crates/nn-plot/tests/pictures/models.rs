@@ -10,8 +10,7 @@ use nn_plot::{
 };
 
 pub fn encoding(inputs: &[impl AsRef<str>], scale: Scale, targets: Targets) -> Encoding {
-    let coding =
-        Coding::Number { compression: None, scale, gap: Gap::Value(0.0), seen: Some((-1.0, 1.0)) };
+    let coding = Coding::number(scale, Gap::Value(0.0)).with_range((-1.0, 1.0));
     let input = |name: &str| Input { name: name.into(), coding: coding.clone() };
     let inputs = inputs.iter().map(|name| input(name.as_ref())).collect();
     Encoding { inputs, targets, source: Source { had_header: true, ..Source::default() } }

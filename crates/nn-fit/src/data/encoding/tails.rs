@@ -1,15 +1,16 @@
-//! Choosing which inputs to compress. Standardising a long tail squeezes most rows into a point, but
-//! compressing it bends a target that was linear in it. So the target decides:
+//! Choosing how each input treats its far values. Clipping or compressing a long tail keeps it from
+//! squeezing most rows into a point, but bends a target that was linear in it. So the target decides:
 //!
-//! 1. A column with a long tail gets a few forms, from nearly a logarithm to itself.
+//! 1. A column with a long tail gets a few forms: compressed, clipped, and as it is.
 //! 2. An additive model, a line in one form of each column, is fitted by backfitting: each column in
 //!    turn takes the form that best explains what the others leave.
-//! 3. Unless that is clearly better than a plain linear model, nothing is compressed.
+//! 3. Unless that is clearly better than such a model without compressions, nothing is compressed.
 
-use nn_core::{Compression, Scale, math::vector, metrics::Summary};
+use nn_core::{Compression, Scale, Transform, math::vector, metrics::Summary};
 use nn_io::Targets;
 
-use crate::data::{dataset::Dataset, target::Target};
+use super::robust::{self, CLIP};
+use crate::data::target::Target;
 
 /// The kurtosis of a long tail. A normal distribution has 3, and an exponential one 9.
 const LONG_TAIL: f64 = 6.0;
@@ -21,78 +22,81 @@ const COMPRESSIONS: [(usize, f64); 4] = [(4, 4.0), (16, 1.0), (4, 1.0), (4, 16.0
 /// Clearly better is by so many rows' squared errors, which is about two standard errors.
 const CLEAR_GAIN: f64 = 4.0;
 const SWEEPS: usize = 10;
-/// Lines in long tails settle slowly, but with one form a sweep is cheap.
+/// Lines in long tails settle slowly, but with few forms a sweep is cheap.
 const PLAIN_SWEEPS: usize = 40;
 const MOST_TARGETS: usize = 4;
-/// The rows that are looked at, within their bounds, make about so many cells.
-const SAMPLE_CELLS: usize = 100_000;
-const SAMPLE_ROWS: (usize, usize) = (250, 2000);
 
 /// A way to encode a column, and the sampled rows in it.
-struct Form {
-    compression: Option<Compression>,
-    scale: Scale,
+pub(super) struct Form {
+    pub transforms: Vec<Transform>,
+    /// Standardised, with 0 for a gap.
     values: Vec<f64>,
 }
 
-/// The columns that these rows call for compressing: each one's place in `columns`, its compression,
-/// and the scale that then standardises it.
-pub(super) fn choose(
-    data: &Dataset<'_>,
-    columns: &[usize],
-    rows: &[u32],
+/// One of each column's `forms`, which are of the rows in `sample`: the first, unless another is
+/// clearly better. Those that compress come before those that do not.
+pub(super) fn choose<'f>(
+    forms: &'f [Vec<Form>],
+    target: &Target,
     targets: &Targets,
-) -> Vec<(usize, Compression, Scale)> {
-    let count = (SAMPLE_CELLS / columns.len().max(1)).clamp(SAMPLE_ROWS.0, SAMPLE_ROWS.1);
-    let sample: Vec<u32> =
-        rows.iter().copied().step_by(rows.len().div_ceil(count).max(1)).collect();
-    let forms: Vec<Vec<Form>> = (columns.iter().map(|&index| &data.table.columns()[index]))
-        .map(|column| forms(&Vec::from_iter(sample.iter().map(|&row| column.number(row as usize)))))
-        .collect();
+    sample: &[u32],
+) -> Vec<&'f Form> {
     if forms.iter().all(|forms| forms.len() == 1) {
-        return Vec::new();
+        return forms.iter().map(|forms| &forms[0]).collect();
     }
-    let models = empty_models(&data.target, targets, &sample, forms.len());
+    let models = empty_models(target, targets, sample, forms.len());
+    let uncompressed =
+        |forms: &'f [Form]| &forms[forms.iter().take_while(|it| it.is_compressed()).count()..];
     let (any, plain): (Vec<_>, Vec<_>) =
-        forms.iter().map(|forms| (&forms[..], &forms[forms.len() - 1..])).unzip();
-    let (chosen, error) = backfit(&any, models.clone(), SWEEPS);
-    if !error.is_clearly_below(backfit(&plain, models, PLAIN_SWEEPS).1.sum) {
-        return Vec::new();
+        forms.iter().map(|forms| (&forms[..], uncompressed(forms))).unzip();
+    let (without, least) = backfit(&plain, models.clone(), PLAIN_SWEEPS);
+    if !forms.iter().any(|forms| forms[0].is_compressed()) {
+        return without;
     }
-    let places = chosen.into_iter().enumerate();
-    places.filter_map(|(place, form)| Some((place, form.compression?, form.scale))).collect()
+    let (with, error) = backfit(&any, models, SWEEPS);
+    if error.is_clearly_below(least.sum) { with } else { without }
 }
 
 impl Form {
-    fn new(raw: &[f64], compression: Option<Compression>) -> Self {
-        let mut values: Vec<f64> =
-            raw.iter().map(|&x| compression.map_or(x, |it| it.apply(x))).collect();
-        let scale = Scale::standard(&values.iter().copied().collect());
-        values.iter_mut().for_each(|x| *x = if x.is_nan() { 0.0 } else { scale.apply(*x) });
-        Self { compression, scale, values }
+    pub fn new(raw: &[f64], transforms: Vec<Transform>) -> Self {
+        let values = raw.iter().map(|&x| transforms.iter().fold(x, |x, it| it.apply(x)));
+        Self { values: standardised(values.collect()), transforms }
+    }
+
+    fn is_compressed(&self) -> bool {
+        matches!(self.transforms[0], Transform::Compress { .. })
     }
 }
 
-/// The compressions that a column may take, and last the column itself.
-fn forms(raw: &[f64]) -> Vec<Form> {
-    let plain = Form::new(raw, None);
+fn standardised(mut values: Vec<f64>) -> Vec<f64> {
+    let scale = Scale::standard(&values.iter().copied().collect());
+    values.iter_mut().for_each(|x| *x = if x.is_nan() { 0.0 } else { scale.apply(*x) });
+    values
+}
+
+/// The compressions that a column may take; none unless it has a long tail.
+pub(super) fn compressed_forms(raw: &[f64]) -> Vec<Form> {
     let mut distinct: Vec<f64> = raw.iter().copied().filter(|x| !x.is_nan()).collect();
-    if plain.values.iter().map(|z| z * z * z * z).sum::<f64>() <= LONG_TAIL * distinct.len() as f64
-    {
-        return vec![plain];
+    let fourth_powers: f64 = standardised(raw.to_vec()).iter().map(|z| z * z * z * z).sum();
+    if fourth_powers <= LONG_TAIL * distinct.len() as f64 {
+        return Vec::new();
     }
     distinct.sort_unstable_by(f64::total_cmp);
     distinct.dedup();
     if distinct.len() < FEWEST_VALUES {
-        return vec![plain];
+        return Vec::new();
     }
-    let compressed = COMPRESSIONS.into_iter().map(|(parts, widening)| {
+    let form = |(parts, widening): (usize, f64)| {
         let span = (distinct.len() / parts).max(2);
         let first = vector::argmax(distinct.windows(span + 1).map(|range| range[0] - range[span]));
         let half = (distinct[first + span] - distinct[first]) / 2.0;
-        Form::new(raw, Some(Compression { centre: distinct[first] + half, width: half * widening }))
-    });
-    compressed.filter(|form| form.scale.checked().is_ok()).chain([plain]).collect()
+        let compression = Compression { centre: distinct[first] + half, width: half * widening }
+            .checked()
+            .ok()?;
+        let scale = robust::scale(&Vec::from_iter(raw.iter().map(|&x| compression.apply(x))))?;
+        Some(Form::new(raw, vec![compression.into(), scale.into(), CLIP]))
+    };
+    COMPRESSIONS.into_iter().filter_map(form).collect()
 }
 
 /// The additive model of one target.
@@ -123,10 +127,9 @@ fn empty_models(
     let model =
         |sides, residuals| Additive { sides, residuals, lines: vec![Line::default(); columns] };
     let Some(classes) = targets.classes() else {
-        let standardised = |target| Form::new(&Vec::from_iter(actual(target)), None).values;
         let count = targets.quantities().len().min(MOST_TARGETS);
         return (0..count)
-            .map(|target| model(vec![0.0; sample.len()], standardised(target)))
+            .map(|target| model(vec![0.0; sample.len()], standardised(actual(target).collect())))
             .collect();
     };
     let mut order = Vec::from_iter(0..classes.counts.len());

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     data::{
         Dataset,
-        encoding::{self, EncodingPlan, MissingValue},
+        encoding::{self, EncodingPlan, MissingValue, Outliers},
         time_axis,
     },
     error::{Error, check_count},
@@ -51,7 +51,12 @@ pub(super) fn train<T: Real>(
     let length = steps.timeline.usual_length().min(rows.len());
     let output =
         if data.target.classes().is_some() { Activation::Softmax } else { Activation::LINEAR };
-    let plan = EncodingPlan { missing: MissingValue::LastValue, ..EncodingPlan::standard(output) };
+    // A trend leaves the training range, and must stay linear there.
+    let plan = EncodingPlan {
+        missing: MissingValue::LastValue,
+        outliers: Outliers::Keep,
+        ..EncodingPlan::standard(output)
+    };
     let encoding = encoding::fit(data, options, rows, plan)?;
     let inherited = options.inherited_network::<T>()?;
     let inherited = match inherited.as_deref() {

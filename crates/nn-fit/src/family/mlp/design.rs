@@ -5,7 +5,10 @@ use nn_learn::{Backprop, Loss, Schedule};
 
 use super::settings::{Hidden, LOSSES, MLP_RULES, MlpRule, MlpSettings};
 use crate::{
-    data::{Dataset, encoding::EncodingPlan},
+    data::{
+        Dataset,
+        encoding::{EncodingPlan, Outliers},
+    },
     error::Error,
     family::{
         runner::{Draw, Runner},
@@ -196,7 +199,8 @@ impl Design {
         // Whoever asks for a linear model expects one of the inputs as they are.
         let is_linear =
             self.hidden.is_empty() || matches!(self.activation, Activation::Linear { .. });
-        EncodingPlan { compress_tails: !is_linear, ..EncodingPlan::standard(self.output) }
+        let outliers = if is_linear { Outliers::ClipStrays } else { Outliers::ClipAndCompress };
+        EncodingPlan { outliers, ..EncodingPlan::standard(self.output) }
     }
 
     /// The untrained network with this index.

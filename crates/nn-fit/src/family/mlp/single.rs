@@ -88,6 +88,7 @@ pub(super) fn train_on<T: Real>(
         data: &examples,
         validation: validation.as_ref(),
         inputs: examples.inputs(),
+        one_hot: examples.one_hot(),
         rows,
     };
 

@@ -22,7 +22,7 @@ use super::{
 use crate::{
     data::{
         Dataset, Split, encoding,
-        examples::{desired, samples},
+        examples::{desired, for_each_block},
     },
     error::Error,
     family::{
@@ -247,19 +247,21 @@ impl Search {
         let decays: Vec<usize> =
             (0..self.decays.len() * self.copies).map(|index| index / self.copies).collect();
         let networks = self.train_all(runner, design, &encoding, &examples, &decays)?;
-        let inputs = samples::<T>(&encoding, data.table, &split.held_out, &runner.threads)?;
-        let outputs = networks.iter().map(|(network, _)| {
-            let convert = |output: &T| {
-                if design.output == Activation::Softmax {
-                    libm::log(output.widen().max(1e-20))
-                } else {
-                    output.widen()
-                }
-            };
-            Ok(network.predict_all(&inputs, Threads::one())?.values().iter().map(convert).collect())
-        });
+        let convert = |output: &T| match design.output {
+            Activation::Softmax => libm::log(output.widen().max(1e-20)),
+            _ => output.widen(),
+        };
+        let mut outputs = vec![Vec::new(); networks.len()];
+        for_each_block::<T>(&encoding, data.table, &split.held_out, &runner.threads, |inputs| {
+            for ((network, _), outputs) in networks.iter().zip(&mut outputs) {
+                outputs.extend(
+                    network.predict_all(inputs, Threads::one())?.values().iter().map(convert),
+                );
+            }
+            Ok(())
+        })?;
         Ok(Fold {
-            outputs: outputs.collect::<Result<_, Error>>()?,
+            outputs,
             targets: desired(
                 &encoding.targets,
                 &data.target.actual,

@@ -1,7 +1,7 @@
 //! The example that opens a C header. It names only constants, so no label can end the comment.
 
 use super::{Program, text};
-use crate::{Coding, Gap};
+use crate::Gap;
 
 const MOST_SHOWN_INPUTS: usize = 8;
 
@@ -20,9 +20,10 @@ pub(super) fn example(program: &Program<'_>, name: &str) -> Vec<String> {
     let (places, mut codes) = constants.split_at(plan.inputs.list.len());
     let inputs = program.model.encoding().inputs.iter().zip(&plan.inputs.list).zip(places);
     for ((input, column), place) in inputs.take(MOST_SHOWN_INPUTS) {
-        let value = match input.coding {
-            Coding::Number { gap: Gap::Value(usual) | Gap::Last(usual), .. } => short(usual),
-            Coding::Number { scale, seen, .. } => short(seen.map_or(scale.centre, |seen| seen.1)),
+        let coding = &input.coding;
+        let value = match (coding.labels(), coding.gap()) {
+            (None, Gap::Value(usual) | Gap::Last(usual)) => short(usual),
+            (None, Gap::Keep) => short(coding.range().map_or(coding.invert(0.0), |seen| seen.1)),
             _ if column.is_text() => {
                 let first = format!("{upper}_IN_{}", codes[0].name);
                 codes = &codes[column.codes().count()..];

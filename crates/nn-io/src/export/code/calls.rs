@@ -4,10 +4,7 @@ use nn_core::Activation;
 
 use crate::{
     Error,
-    export::{
-        UNKNOWN_ACTIVATION,
-        steps::{Plan, Span, Step},
-    },
+    export::steps::{Plan, Span, Step, UNKNOWN_ACTIVATION},
 };
 
 pub(super) enum Argument {
@@ -29,7 +26,7 @@ pub(super) struct Call {
 
 pub(super) fn of(plan: &Plan) -> Result<Vec<Call>, Error> {
     let calls = plan.steps.iter().map(|&step| {
-        let (function, arguments) = call(step, plan.markers)?;
+        let (function, arguments) = call(step)?;
         let can_fail = matches!(
             step,
             Step::Scale { .. } | Step::Winner { .. } | Step::Unscale { .. } | Step::Classify { .. }
@@ -40,13 +37,14 @@ pub(super) fn of(plan: &Plan) -> Result<Vec<Call>, Error> {
 }
 
 #[rustfmt::skip]
-fn call(step: Step, markers: Span) -> Result<(&'static str, Vec<Argument>), Error> {
+fn call(step: Step) -> Result<(&'static str, Vec<Argument>), Error> {
     use Argument::{Count, Flag, Len, Number, Read, Write};
     Ok(match step {
-        Step::Scale { to, from, scales } =>
+        Step::Scale { to, from, scales, markers } =>
             ("scale", vec![Write(to), Read(from), Len(from), Read(scales), Read(markers), Len(markers)]),
-        Step::Compress { values, scales } => ("compress", vec![Write(values), Len(values), Read(scales)]),
-        Step::OneHot { to, from, codes } =>
+        Step::Rescale { values, scales } => ("rescale", vec![Write(values), Len(values), Read(scales)]),
+        Step::Logarithm { values } => ("compress", vec![Write(values), Len(values)]),
+        Step::OneHot { to, from, codes, markers } =>
             ("one_hot", vec![Write(to), Len(to), Read(from), Read(codes), Len(codes), Read(markers), Len(markers)]),
         Step::TakeRow { row, recent, first, started } =>
             ("take_row", vec![Write(row), Len(row), Write(recent), Len(recent), Read(first), Write(started)]),

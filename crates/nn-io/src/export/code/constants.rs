@@ -6,7 +6,7 @@ use super::{
     rust::{NUMBERS, PUBLIC, float, string, table},
     text,
 };
-use crate::{Coding, Error, Gap, Input, Model, Precision, Trained};
+use crate::{Error, Gap, Input, Model, Precision, Trained};
 
 impl Model {
     /// A Rust module whose `network()` builds the nn-core network without `std`, and whose `scaler()`
@@ -33,14 +33,11 @@ impl Model {
             &encoding.names(),
         );
         let fills = encoding.inputs.iter().flat_map(|input: &Input| {
-            let fill = match input.coding {
-                Coding::Number { gap: Gap::Value(value) | Gap::Last(value), .. } => value,
-                Coding::Number { gap: Gap::Keep, .. } => f64::NAN,
-                Coding::Category { .. } => 0.0,
-            };
-            (0..input.width()).map(move |place| match input.coding {
-                Coding::Category { gap: true, .. } if place + 1 == input.width() => 1.0,
-                _ => fill,
+            let labels = input.coding.labels().map(|labels| labels.labels().len());
+            (0..input.width()).map(move |place| match (labels, input.coding.gap()) {
+                (Some(labels), _) => f64::from(place == labels),
+                (None, Gap::Value(value) | Gap::Last(value)) => value,
+                (None, Gap::Keep) => f64::NAN,
             })
         });
         let fills = fills.map(|fill| float(fill, Precision::F64));
@@ -134,6 +131,19 @@ impl Module {
                 compressions,
             );
             body += &format!("?.with_compressions({side}_COMPRESSIONS)");
+        }
+        if !scaler.later().is_empty() {
+            let later = scaler
+                .later()
+                .iter()
+                .map(|(input, it)| format!("({input}, nn_core::Transform::{it:?})"));
+            self.public(
+                &format!("{side}_TRANSFORMS"),
+                "What follows the scales, and for which input.",
+                "(usize, nn_core::Transform)",
+                later,
+            );
+            body += &format!("?.then({side}_TRANSFORMS)");
         }
         format!(
             "/// {about}\n{PUBLIC}\npub fn {function}() -> Result<nn_core::Scaler, nn_core::Error> {{\n    {body}\n}}\n"

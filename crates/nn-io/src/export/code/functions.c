@@ -18,11 +18,16 @@ static int scale(real *to, const input *from, long count, const input *scales, c
     return 1;
 }
 
-/* Draws in long tails. Each value has a centre and a factor, for its logarithm. */
-static void compress(real *values, long count, const real *scales) {
-    for (long i = 0; i < count; i++, scales += 2) {
+/* Each value has a centre and a factor. */
+static void rescale(real *values, long count, const real *scales) {
+    for (long i = 0; i < count; i++, scales += 2) values[i] = (values[i] - scales[0]) * scales[1];
+}
+
+/* Draws in long tails. */
+static void compress(real *values, long count) {
+    for (long i = 0; i < count; i++) {
         const real size = MATH(log)(1 + MATH(fabs)(values[i]));
-        values[i] = ((values[i] < 0 ? -size : size) - scales[0]) * scales[1];
+        values[i] = values[i] < 0 ? -size : size;
     }
 }
 

@@ -54,11 +54,14 @@ fn scale(to: &mut [Real], from: &[Input], scales: &[Input], markers: &[Input]) -
     })
 }
 
-/// Draws in long tails. Each value has a centre and a factor, for its logarithm.
-fn compress(values: &mut [Real], scales: &[Real]) {
-    for (x, scale) in values.iter_mut().zip(scales.chunks(2)) {
-        *x = (logarithm(1.0 + x.abs()).copysign(*x) - scale[0]) * scale[1];
-    }
+/// Each value has a centre and a factor.
+fn rescale(values: &mut [Real], scales: &[Real]) {
+    values.iter_mut().zip(scales.chunks(2)).for_each(|(x, scale)| *x = (*x - scale[0]) * scale[1]);
+}
+
+/// Draws in long tails.
+fn compress(values: &mut [Real]) {
+    values.iter_mut().for_each(|x| *x = logarithm(1.0 + x.abs()).copysign(*x));
 }
 
 /// A place after those of the codes is for a gap. An unseen label leaves them all 0.

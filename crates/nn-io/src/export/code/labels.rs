@@ -1,14 +1,10 @@
 //! The tables between labels and codes. They spell out what [`Vocabulary`] forgives, so that generated
 //! code finds the same labels without Unicode's tables.
 
+use nn_table::{Gaps, Vocabulary, trim};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::{
-    Model, Vocabulary,
-    export::columns::Columns,
-    is_gap,
-    text::{GAPS, GAPS_IN_ANY_CASE, trim},
-};
+use crate::{Model, export::columns::Columns};
 
 /// A row of a table.
 pub(super) struct Label {
@@ -31,7 +27,7 @@ pub(super) fn of_inputs(model: &Model, columns: &Columns) -> Vec<Label> {
     if columns.list.iter().all(|column| column.labels.is_none()) {
         return Vec::new();
     }
-    let missing = &model.encoding().source.missing;
+    let gaps = &model.encoding().source.gaps;
     let row = |column, code, text: &str, any_case: bool| {
         let other = if any_case { other_case(text) } else { text.into() };
         Label { column, code, texts: vec![text.into(), other] }
@@ -42,13 +38,18 @@ pub(super) fn of_inputs(model: &Model, columns: &Columns) -> Vec<Label> {
     let mut rows: Vec<Label> =
         each(columns).map(|(column, code, text)| label(column, code, text)).collect();
     for (column, code, text) in each(columns) {
-        let is_data = |form: &&String| !is_gap(form) && !missing.contains(form);
+        let is_data = |form: &&String| !gaps.contains(form);
         rows.extend(respellings(text).iter().filter(is_data).map(|form| label(column, code, form)));
     }
     let gap = |text: &str, any_case| row(columns.list.len(), f64::NAN, text, any_case);
-    rows.extend(GAPS.map(|text| gap(text, false)));
-    rows.extend(GAPS_IN_ANY_CASE.map(|text| gap(text, true)));
-    rows.extend(missing.iter().map(|text| gap(text, false)));
+    let usual = Gaps::USUAL
+        .map(|text| (text, false))
+        .into_iter()
+        .chain(Gaps::USUAL_IN_ANY_CASE.map(|text| (text, true)));
+    rows.extend(
+        usual.filter(|(text, _)| gaps.contains(text)).map(|(text, any_case)| gap(text, any_case)),
+    );
+    rows.extend(gaps.added().iter().map(|text| gap(text, false)));
     rows
 }
 

@@ -3,9 +3,9 @@
 use nn_core::{Random, Scale};
 
 use crate::{
-    Coding, Error, Model, Precision, Value,
+    Error, Model, Precision, Value,
     export::{
-        columns::{output_scales, raw_scale},
+        columns::output_scales,
         steps::{Element, Plan},
     },
 };
@@ -39,9 +39,9 @@ pub(super) fn add_cases(plan: &mut Plan, model: &Model) -> Result<(), Error> {
         {
             let (value, code) = match (&input.coding, column.labels.as_deref()) {
                 _ if row == ROWS - 2 && index % 2 == 0 => (Value::Gap, f64::NAN),
-                (&Coding::Number { seen, .. }, _) => {
-                    let scale = raw_scale(input).unwrap_or(Scale::NONE);
-                    let (low, high) = seen.unwrap_or((scale.invert(-1.0), scale.invert(1.0)));
+                (coding, None) => {
+                    let (low, high) =
+                        coding.range().unwrap_or((coding.invert(-1.0), coding.invert(1.0)));
                     let number = plan.inputs.round(low + (high - low) * random.uniform(0.0, 1.0));
                     (Value::Number(number), number)
                 }

@@ -1,7 +1,7 @@
 //! Building a graph, node by node. Each method returns the name of the value that it adds.
 
 use super::proto::{self, Attribute, DataType, Node, Tensor, ValueInfo};
-use crate::{Precision, unique::UniqueNames};
+use crate::{Precision, export::unique::UniqueNames};
 
 pub(super) const ML_DOMAIN: &str = "ai.onnx.ml";
 

@@ -3,9 +3,10 @@
 mod graph;
 mod proto;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use nn_core::Activation;
+use nn_table::Gaps;
 use prost::Message;
 
 use graph::{Graph, ML_DOMAIN, float_type};
@@ -13,12 +14,9 @@ use proto::{Attribute, DataType, Entry, OperatorSet};
 
 use super::{
     columns::Column,
-    steps::{Place, Plan, Span, Step},
+    steps::{Place, Plan, Span, Step, UNKNOWN_ACTIVATION},
 };
-use crate::{
-    Error, Family, Model, Precision,
-    text::{GAPS, GAPS_IN_ANY_CASE},
-};
+use crate::{Error, Family, Model, Precision};
 
 const NOT_FEEDFORWARD: Error = Error::NotApplicable {
     what: "ONNX",
@@ -41,7 +39,7 @@ impl Model {
             plan: &plan,
             graph: Graph::default(),
             inputs: Vec::new(),
-            values: HashMap::new(),
+            values: BTreeMap::new(),
         };
         writer.declare_inputs();
         plan.steps.iter().try_for_each(|&step| writer.step(step))?;
@@ -64,11 +62,11 @@ impl Model {
 
 /// The texts that mean a gap, unless they are labels. ONNX compares them exactly.
 fn gap_spellings(model: &Model) -> impl Iterator<Item = String> {
-    let either_case = GAPS_IN_ANY_CASE.into_iter().flat_map(|gap| [gap.into(), gap.to_uppercase()]);
-    GAPS.map(String::from)
-        .into_iter()
-        .chain(either_case)
-        .chain(model.encoding().source.missing.clone())
+    let gaps = &model.encoding().source.gaps;
+    let either_case =
+        Gaps::USUAL_IN_ANY_CASE.into_iter().flat_map(|gap| [gap.into(), gap.to_uppercase()]);
+    let usual = Gaps::USUAL.map(String::from).into_iter().chain(either_case);
+    usual.filter(|gap| gaps.contains(gap)).chain(gaps.added().iter().cloned())
 }
 
 /// What each column of the inputs and of the first output is.
@@ -95,8 +93,8 @@ struct Writer<'a> {
     graph: Graph,
     /// One for all the columns, or one for each.
     inputs: Vec<String>,
-    /// For each of the plan's arrays, the values that it now holds, side by side.
-    values: HashMap<usize, Vec<String>>,
+    /// What the plan's arrays now hold, in parts: by array, and by where each part starts.
+    values: BTreeMap<(usize, usize), String>,
 }
 
 impl Writer<'_> {
@@ -139,7 +137,7 @@ impl Writer<'_> {
                     [span.start, span.range().end, 1].map(|at| self.graph.ints(&[at as i64]));
                 self.graph.node("Slice", &[&self.inputs[0], &start, &end, &axis])
             }
-            _ => self.graph.concat(&self.values[&span.array]),
+            _ => self.graph.concat(&self.parts(span)),
         }
     }
 
@@ -162,17 +160,29 @@ impl Writer<'_> {
         if from == to { value } else { self.graph.cast(&value, float_type(to)) }
     }
 
-    fn add(&mut self, to: Span, value: String) {
-        let sum = match self.values.get(&to.array) {
-            Some(old) => self.graph.node("Add", &[&value, &old[0]]),
-            None => value,
-        };
-        self.values.insert(to.array, vec![sum]);
+    /// Replaces the parts that lie in `span`.
+    fn write(&mut self, span: Span, value: String) {
+        self.values
+            .retain(|&(array, start), _| array != span.array || !span.range().contains(&start));
+        self.values.insert((span.array, span.start), value);
     }
 
-    /// Where a value is NaN, or a marker that is none of `codes`.
-    fn is_gap(&mut self, value: &str, codes: &[f64]) -> String {
-        let markers = self.plan.arrays[self.plan.markers.array].values.iter();
+    fn parts(&self, span: Span) -> Vec<String> {
+        let parts = self.values.range((span.array, span.start)..(span.array, span.range().end));
+        parts.map(|(_, value)| value.clone()).collect()
+    }
+
+    fn add(&mut self, to: Span, value: String) {
+        let sum = match self.parts(to).first() {
+            Some(old) => self.graph.node("Add", &[&value, old]),
+            None => value,
+        };
+        self.write(to, sum);
+    }
+
+    /// Where a value is NaN, or one of the `markers` that is none of `codes`.
+    fn is_gap(&mut self, value: &str, markers: Span, codes: &[f64]) -> String {
+        let markers = self.plan.arrays[markers.array].values.iter();
         markers.filter(|marker| !codes.contains(marker)).fold(
             self.graph.node("IsNaN", &[value]),
             |gap, &marker| {
@@ -186,37 +196,26 @@ impl Writer<'_> {
     fn step(&mut self, step: Step) -> Result<(), Error> {
         let (real, output) = (self.plan.real, self.plan.outputs.precision);
         match step {
-            Step::Scale { to, from, scales } => {
-                let raw = self.read(from);
-                let scaled = ["Sub", "Mul", "Add"].into_iter().zip(0..).fold(
-                    raw.clone(),
-                    |value, (operator, field)| {
-                        let operand = self.field(scales, field, 4);
-                        self.graph.node(operator, &[&value, &operand])
-                    },
-                );
-                let (gap, fill) = (self.is_gap(&raw, &[]), self.field(scales, 3, 4));
-                let filled = self.graph.node("Where", &[&gap, &fill, &scaled]);
-                let part = self.convert(filled, self.plan.inputs.precision, real);
-                self.values.entry(to.array).or_default().push(part);
+            Step::Scale { to, from, scales, markers } => {
+                let scaled = self.scale(from, scales, markers);
+                self.write(to, scaled);
             }
-            Step::Compress { values, scales } => {
-                let mut parts = self.values.remove(&values.array).unwrap_or_default();
-                let compressed = parts.pop().map(|scaled| self.compress(&scaled, scales));
-                parts.extend(compressed);
-                self.values.insert(values.array, parts);
+            Step::Rescale { values, scales } => {
+                let value = self.read(values);
+                let value = self.with_fields(value, &["Sub", "Mul"], scales, 2);
+                self.write(values, value);
             }
-            Step::OneHot { to, from, codes } => {
-                let (raw, mut flags) = (self.read(from), Vec::new());
-                if codes.len > 0 {
-                    let codes = self.read(codes);
-                    flags.push(self.graph.node("Equal", &[&raw, &codes]));
-                }
-                if to.len > codes.len {
-                    flags.push(self.is_gap(&raw, &self.plan.arrays[codes.array].values));
-                }
-                let parts = flags.iter().map(|flags| self.graph.cast(flags, float_type(real)));
-                self.values.entry(to.array).or_default().extend(parts);
+            Step::Logarithm { values } => {
+                let value = self.logarithm(values);
+                self.write(values, value);
+            }
+            Step::OneHot { to, from, codes, markers } => {
+                let flags = self.one_hot(to.len, from, codes, markers);
+                self.write(to, flags);
+            }
+            Step::Copy { to, from } => {
+                let value = self.read(from);
+                self.write(to, value);
             }
             Step::Add { to, from } => {
                 let value = self.read(from);
@@ -229,7 +228,7 @@ impl Writer<'_> {
             Step::Activate { values, activation } => {
                 let net = self.read(values);
                 let activated = self.activate(&net, activation)?;
-                self.values.insert(values.array, vec![activated]);
+                self.write(values, activated);
             }
             Step::Unscale { to, from, scales } => {
                 let value = self.read(from);
@@ -256,16 +255,48 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn compress(&mut self, x: &str, scales: Span) -> String {
-        let (one, [centre, factor]) = (self.real(1.0), [0, 1].map(|at| self.field(scales, at, 2)));
-        let [size, sign] = ["Abs", "Sign"].map(|operator| self.graph.node(operator, &[x]));
+    /// Applies each operator with its own field of `operands`, whose entries have so many `fields`.
+    fn with_fields(
+        &mut self,
+        value: String,
+        operators: &[&'static str],
+        operands: Span,
+        fields: usize,
+    ) -> String {
+        operators.iter().enumerate().fold(value, |value, (field, operator)| {
+            let operand = self.field(operands, field, fields);
+            self.graph.node(operator, &[&value, &operand])
+        })
+    }
+
+    fn scale(&mut self, from: Span, scales: Span, markers: Span) -> String {
+        let raw = self.read(from);
+        let scaled = self.with_fields(raw.clone(), &["Sub", "Mul", "Add"], scales, 4);
+        let (gap, fill) = (self.is_gap(&raw, markers, &[]), self.field(scales, 3, 4));
+        let filled = self.graph.node("Where", &[&gap, &fill, &scaled]);
+        self.convert(filled, self.plan.inputs.precision, self.plan.real)
+    }
+
+    fn logarithm(&mut self, values: Span) -> String {
+        let (x, one) = (self.read(values), self.real(1.0));
+        let [size, sign] = ["Abs", "Sign"].map(|operator| self.graph.node(operator, &[&x]));
         let size = self.graph.node("Add", &[&size, &one]);
         let logarithm = self.graph.node("Log", &[&size]);
-        [("Mul", sign), ("Sub", centre), ("Mul", factor)]
-            .iter()
-            .fold(logarithm, |value, (operator, operand)| {
-                self.graph.node(operator, &[&value, operand])
-            })
+        self.graph.node("Mul", &[&logarithm, &sign])
+    }
+
+    fn one_hot(&mut self, width: usize, from: Span, codes: Span, markers: Span) -> String {
+        let (raw, mut flags) = (self.read(from), Vec::new());
+        if codes.len > 0 {
+            let codes = self.read(codes);
+            flags.push(self.graph.node("Equal", &[&raw, &codes]));
+        }
+        if width > codes.len {
+            flags.push(self.is_gap(&raw, markers, &self.plan.arrays[codes.array].values));
+        }
+        let parts: Vec<String> =
+            flags.iter().map(|it| self.graph.cast(it, float_type(self.plan.real))).collect();
+        self.graph.concat(&parts)
     }
 
     fn product(&mut self, units: usize, from: Span, weights: Span, blocks: usize) -> String {
@@ -328,7 +359,7 @@ impl Writer<'_> {
                 ("Div", vec![x.into(), self.graph.node("Add", &[&one, &size])])
             }
             Activation::Softmax => ("Softmax", vec![x.into()]),
-            _ => return Err(super::UNKNOWN_ACTIVATION),
+            _ => return Err(UNKNOWN_ACTIVATION),
         };
         Ok(self.graph.node(operator, &inputs.iter().map(String::as_str).collect::<Vec<_>>()))
     }

@@ -1,0 +1,3 @@
+//! Models from other programs' files.
+
+mod cod;

@@ -1,0 +1,6 @@
+//! From values to text.
+
+mod csv;
+mod number;
+
+pub use csv::CsvWriter;
