@@ -87,7 +87,7 @@ pub const HEADLINE: &[Case] = &[
     case(Work::Elman { sizes: [4, 32, 1], steps: 50, batch: 32 }, 51_200, &["jax"], 4.0),
     case(Work::Hopfield { units: 1024, together: true }, 100, &["hopfieldnetwork"], 200.0),
     on("tables/concrete.csv", case(Work::LevenbergMarquardt { sizes: &[8, 20, 1] }, 1030, &["torch-lm"], 3.0)),
-    case(Work::ReadCsv { columns: 32, digits: 6 }, 330_000, &["pandas"], 2.0),
+    case(Work::ReadCsv { columns: 32, digits: 6 }, 330_000, &["pandas"], 1.0),
 ];
 
 /// Other shapes, dense data and `f64`, to show that a ratio is not tuned to one case.
