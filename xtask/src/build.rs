@@ -8,6 +8,7 @@ const CRATES: &[(&str, &[&str])] = &[
     ("nn-activations", &["serde"]),
     ("nn-core", &["parallel", "serde"]),
     ("nn-learn", &["parallel", "serde"]),
+    ("nn-table", &["table", "workbook", "arrays", "images", "parallel"]),
     ("nn-io", &["json", "codegen", "onnx", "table", "workbook", "arrays", "images", "parallel"]),
     ("nn-fit", &[]),
     ("nn-plot", &["png"]),
@@ -33,16 +34,28 @@ pub fn run(_: &[String]) -> Result {
                 .arg(shell::target().join("bare")),
         )?;
     }
+    build_fuzz_targets()?;
     check_layers()
 }
 
-/// A program that only loads and predicts must compile no trainer.
+/// They are a workspace of their own, and take this one's versions.
+fn build_fuzz_targets() -> Result {
+    let folder = shell::root().join("crates/nn-io/fuzz");
+    std::fs::copy(shell::root().join("Cargo.lock"), folder.join("Cargo.lock"))?;
+    ["fmt --check", "clippy -- --deny warnings", "build"].into_iter().try_for_each(|step| {
+        let target = shell::target().join("fuzz");
+        shell::run(cargo(step).current_dir(&folder).env("CARGO_TARGET_DIR", target))
+    })
+}
+
+/// A program that only loads and predicts compiles no trainer, and one that reads tables no network.
 fn check_layers() -> Result {
-    for name in ["nn-core", "nn-io", "nn-plot"] {
+    let predictors = ["nn-core", "nn-io", "nn-plot"].map(|name| (name, "nn-learn"));
+    for (name, forbidden) in predictors.into_iter().chain([("nn-table", "nn-math")]) {
         let tree =
             cargo(&format!("tree --package {name} --all-features --edges normal")).output()?;
-        if !tree.status.success() || String::from_utf8_lossy(&tree.stdout).contains("nn-learn") {
-            return Err(format!("{name} must not depend on nn-learn").into());
+        if !tree.status.success() || String::from_utf8_lossy(&tree.stdout).contains(forbidden) {
+            return Err(format!("{name} must not depend on {forbidden}").into());
         }
     }
     Ok(())

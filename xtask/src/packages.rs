@@ -10,6 +10,7 @@ const CONSUMERS: &[(&str, &str, &[&str])] = &[
     ("activations", "nn-activations", &[]),
     ("core", "nn-core", &[]),
     ("learn", "nn-learn", &[]),
+    ("read", "nn-table", &[]),
     ("record", "nn-io", &[]),
     ("table", "nn-io", &["table"]),
     ("fit", "nn-fit", &[]),

@@ -1,7 +1,7 @@
 //! Images. Start it from a small file of each format.
 #![no_main]
 
-#[path = "../../tests/reading/exercise.rs"]
+#[path = "../../../nn-table/tests/reading/exercise.rs"]
 mod exercise;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| exercise::exercise("t.png", bytes, 0));

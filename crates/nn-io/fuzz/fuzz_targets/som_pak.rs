@@ -1,7 +1,7 @@
 //! SOM_PAK data.
 #![no_main]
 
-#[path = "../../tests/reading/exercise.rs"]
+#[path = "../../../nn-table/tests/reading/exercise.rs"]
 mod exercise;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
