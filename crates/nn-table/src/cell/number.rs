@@ -98,16 +98,16 @@ fn ungrouped(cell: &str, value: f64, mark: Option<Decimal>) -> Number {
 
 /// Whether `digits` is a whole number in groups: `123,456`, or as in India `1,23,456`.
 fn is_grouped(digits: &str, separator: char) -> bool {
-    let Some((upper, last)) = digits.rsplit_once(separator) else { return false };
+    let Some((upper, last)) = digits.rsplit_once([separator]) else { return false };
     let is_digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
     let has_groups_of = |length: usize| {
-        let mut groups = upper.split(separator);
+        let mut groups = upper.split([separator]);
         groups.next().is_some_and(|first| (1..=length).contains(&first.len()))
             && groups.all(|group| group.len() == length)
     };
     last.len() == 3
         && !upper.starts_with('0')
-        && digits.split(separator).all(is_digits)
+        && digits.split([separator]).all(is_digits)
         && (has_groups_of(3) || (separator == ',' && has_groups_of(2)))
 }
 
@@ -121,8 +121,8 @@ fn read_local_number(cell: &str) -> Option<Number> {
         return None;
     }
     let last = unsigned.chars().rfind(|&c| is_separator(c));
-    let mark = last.filter(|&c| Decimal::of(c).is_some() && unsigned.matches(c).count() == 1);
-    let whole = mark.and_then(|c| unsigned.split(c).next()).unwrap_or(unsigned);
+    let mark = last.filter(|&c| Decimal::of(c).is_some() && unsigned.matches([c]).count() == 1);
+    let whole = mark.and_then(|c| unsigned.split([c]).next()).unwrap_or(unsigned);
     let thousands = whole.chars().find(|&c| is_separator(c));
     if thousands.is_some_and(|separator| !is_grouped(whole, separator)) {
         return None;

@@ -22,6 +22,9 @@ use crate::table::names::NameIndex;
 use crate::table::origin::Origin;
 use crate::table::{Column, Table};
 
+/// A very wide file shows its formats in fewer rows.
+const HEAD_CELLS: usize = 200_000;
+
 /// A file of records that has been opened.
 pub(super) struct Sheet<'a> {
     pub name: &'a str,
@@ -91,9 +94,10 @@ impl<'a> Body<'a> {
     }
 
     fn settle_by_head(&mut self, delimiter: Option<char>) {
-        self.queue.fill_past(HEAD_ROWS);
+        let rows = (HEAD_CELLS / self.headings.len()).clamp(8, HEAD_ROWS);
+        self.queue.fill_past(rows);
         let mut cells = vec![Cells::new(true); self.headings.len()];
-        self.queue.copy(self.queue.rows.min(HEAD_ROWS), &mut cells);
+        self.queue.copy(self.queue.rows.min(rows), &mut cells);
         let gaps = &*self.options.gaps;
         let mut formats;
         (formats, self.dialect) = formats::shown(&cells, self.dialect, gaps);

@@ -9,9 +9,6 @@ use crate::error::{ReadError, Result};
 use crate::table::cells::Cells;
 use crate::table::origin::Origin;
 
-/// With fewer cells than this, threads cost more than they save.
-const LARGE: usize = 20_000;
-
 pub(super) struct Queue<'a> {
     pub batches: Box<dyn Batches + 'a>,
     pub filter: RowFilter,
@@ -74,7 +71,7 @@ impl<'a> Queue<'a> {
 
     /// Adds the first so many rows to `columns`, and leaves them waiting.
     pub fn copy(&self, rows: usize, columns: &mut [Cells]) {
-        let (parts, is_large) = (self.front(rows), rows * columns.len() >= LARGE);
+        let (parts, is_large) = (self.front(rows), rows * columns.len() >= threads::LARGE);
         let size = columns.len().div_ceil(2 * threads::count(is_large));
         let mut groups: Vec<&mut [Cells]> = columns.chunks_mut(size).collect();
         threads::for_each(&mut groups, is_large, |group, columns| {

@@ -19,7 +19,7 @@ pub(super) trait Batches {
 /// Some records that follow one another.
 #[derive(Debug, Default)]
 pub(super) struct Records {
-    /// All the cells, end to end.
+    /// All the cells, each with one byte after it.
     pub text: String,
     /// Where each cell ends, counted from the start of its record.
     pub ends: Vec<usize>,
@@ -48,11 +48,13 @@ pub(super) struct Record<'a> {
 }
 
 impl Records {
+    #[cfg(feature = "workbook")]
     pub fn push(&mut self, line: usize, cells: impl IntoIterator<Item = impl AsRef<str>>) {
         let (first_byte, first_cell) = (self.text.len(), self.ends.len());
         for cell in cells {
             self.text.push_str(cell.as_ref());
             self.ends.push(self.text.len() - first_byte);
+            self.text.push(' ');
         }
         let cells = self.ends.len() - first_cell;
         self.rows.push(Row { line, first_byte, first_cell, cells, has_quotes: false });
@@ -94,7 +96,7 @@ impl<'a> Record<'a> {
     #[inline]
     pub fn untrimmed(self, index: usize) -> &'a str {
         let Some(&end) = self.ends.get(index) else { return "" };
-        &self.text[if index == 0 { self.start } else { self.ends[index - 1] }..end]
+        &self.text[if index == 0 { self.start } else { self.ends[index - 1] + 1 }..end]
     }
 
     /// The trimmed cell at `index`; empty past the end.
@@ -107,7 +109,7 @@ impl<'a> Record<'a> {
         (0..self.len()).map(move |index| self.cell(index))
     }
 
-    /// The bytes in all its cells.
+    /// The bytes in its cells and between them.
     pub fn bytes(self) -> usize {
         self.ends.last().map_or(0, |end| end - self.start)
     }
@@ -136,8 +138,8 @@ impl<'a> Record<'a> {
     }
 
     pub fn without_first_cell(self) -> Self {
-        let Some((&start, ends)) = self.ends.split_first() else { return self };
-        Self { start, ends, ..self }
+        let Some((end, ends)) = self.ends.split_first() else { return self };
+        Self { start: end + 1, ends, ..self }
     }
 
     /// The row, for a message.

@@ -1,8 +1,10 @@
-//! From lines to records, by `csv-core`. That alone would skip blank lines, which are gaps in a
-//! single column, and would let a stray quote swallow rows.
+//! From lines to records, with `csv-core` for the quotes. That alone would skip blank lines, which
+//! are gaps in a single column, and would let a stray quote swallow rows.
+
+use std::mem::take;
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
-use memchr::memchr;
+use memchr::{memchr, memchr_iter};
 
 use super::decode::count_lines;
 use super::records::{Records, Row};
@@ -24,6 +26,16 @@ impl Syntax {
     pub fn csv(delimiter: Option<u8>) -> Self {
         Self { delimiter, quote: b'"', escape: None }
     }
+
+    /// No UTF-8 text has the byte 0xff.
+    fn delimiter_byte(self) -> u8 {
+        self.delimiter.unwrap_or(0xff)
+    }
+
+    fn parser(self) -> csv_core::Reader {
+        let Self { quote, escape, .. } = self;
+        ReaderBuilder::new().delimiter(self.delimiter_byte()).quote(quote).escape(escape).build()
+    }
 }
 
 /// The records of some lines.
@@ -36,8 +48,9 @@ pub(super) struct Split {
 
 pub(super) struct Splitter {
     syntax: Syntax,
-    parser: csv_core::Reader,
-    /// The cells so far, and room for more.
+    /// Building it takes as long as splitting many lines, so it waits for the first quote.
+    parser: Option<csv_core::Reader>,
+    /// A copy of the text, in which each record with quotes is rewritten without them.
     bytes: Vec<u8>,
     ends: Vec<usize>,
     /// The record being read.
@@ -46,87 +59,77 @@ pub(super) struct Splitter {
 
 impl Splitter {
     pub fn new(syntax: Syntax) -> Self {
-        // No UTF-8 text has the byte 0xff.
-        let delimiter = syntax.delimiter.unwrap_or(0xff);
-        let parser = ReaderBuilder::new()
-            .delimiter(delimiter)
-            .quote(syntax.quote)
-            .escape(syntax.escape)
-            .build();
-        Self { syntax, parser, bytes: Vec::new(), ends: Vec::new(), row: Row::default() }
+        Self { syntax, parser: None, bytes: Vec::new(), ends: Vec::new(), row: Row::default() }
     }
 
     /// Splits whole lines, of which the first has the number `line`.
-    pub fn split(&mut self, text: &str, line: usize) -> Result<Split> {
+    pub fn split(&mut self, text: &str, mut line: usize) -> Result<Split> {
         let is_spaced = self.syntax.delimiter == Some(b' ');
         let untabbed = (is_spaced && text.contains('\t')).then(|| text.replace('\t', " "));
         let text = untabbed.as_deref().unwrap_or(text);
         let (mut rows, mut at, mut open) = (Vec::new(), 0, None);
-        self.parser.reset();
-        self.row = Row { line, ..Row::default() };
-        self.bytes.resize(text.len(), 0);
+        (self.bytes, self.ends) = (text.into(), Vec::with_capacity(text.len() / 8));
+        self.parser.iter_mut().for_each(csv_core::Reader::reset);
         while let Some(length) = memchr(b'\n', &text.as_bytes()[at..]) {
-            let first_line = &text[at..=at + length];
-            self.row.has_quotes = memchr(self.syntax.quote, first_line.as_bytes()).is_some();
-            let read = if length == 0 {
-                Some(1)
-            } else if self.row.has_quotes || is_spaced {
+            let first_line = &text.as_bytes()[at..at + length];
+            let has_quotes = memchr(self.syntax.quote, first_line).is_some();
+            self.row =
+                Row { line, first_byte: at, first_cell: self.ends.len(), cells: 0, has_quotes };
+            let read = if has_quotes || is_spaced {
                 self.read_cell_by_cell(&text[at..])?
             } else {
                 Some(self.read_plain(first_line))
             };
             let Some(read) = read else {
-                open = Some((at, self.row.line));
+                open = Some((at, line));
                 break;
             };
-            limits::COLUMNS.check(self.row.cells).map_err(|limit| limit.at_line(self.row.line))?;
-            let lines =
-                if read > first_line.len() { self.check_lines(&text[at..at + read])? } else { 1 };
+            limits::COLUMNS.check(self.row.cells).map_err(|limit| limit.at_line(line))?;
+            line += if read > length + 1 { self.check_lines(&text[at..at + read])? } else { 1 };
+            let spare = at + self.row_bytes()..at + read;
+            self.bytes[spare].fill(b' ');
             rows.push(self.row);
-            self.row = Row {
-                line: self.row.line + lines,
-                first_byte: self.row.first_byte + self.row_bytes(),
-                first_cell: self.row.first_cell + self.row.cells,
-                ..Row::default()
-            };
             at += read;
         }
-        self.bytes.truncate(self.row.first_byte);
-        self.ends.truncate(self.row.first_cell);
-        let text = String::from_utf8(std::mem::take(&mut self.bytes))
-            .expect("only ASCII signs were taken out of the text");
-        Ok(Split { records: Records { text, ends: std::mem::take(&mut self.ends), rows }, open })
+        self.bytes.truncate(at);
+        let text =
+            String::from_utf8(take(&mut self.bytes)).expect("only ASCII signs were taken out");
+        Ok(Split { records: Records { text, ends: take(&mut self.ends), rows }, open })
     }
 
+    /// Those of its cells so far, with the byte after each.
     fn row_bytes(&self) -> usize {
-        if self.row.cells == 0 { 0 } else { self.ends[self.row.first_cell + self.row.cells - 1] }
+        self.ends[self.row.first_cell..].last().map_or(0, |end| end + 1)
     }
 
-    fn read_plain(&mut self, line: &str) -> usize {
-        let Row { first_byte, first_cell, .. } = self.row;
-        let most_cells = line.len().min(limits::COLUMNS.most as usize + 1);
-        self.ends.resize(self.ends.len().max(first_cell + most_cells), 0);
-        let (bytes, ends) = (&mut self.bytes[first_byte..], &mut self.ends[first_cell..]);
-        (_, _, _, self.row.cells) = self.parser.read_record(line.as_bytes(), bytes, ends);
-        line.len()
+    /// Without quotes, every delimiter ends a cell.
+    fn read_plain(&mut self, line: &[u8]) -> usize {
+        if !line.is_empty() {
+            let delimiters = memchr_iter(self.syntax.delimiter_byte(), line);
+            self.ends.extend(delimiters.take(limits::COLUMNS.most as usize));
+            self.ends.push(line.len());
+        }
+        self.row.cells = self.ends.len() - self.row.first_cell;
+        line.len() + 1
     }
 
     /// The parser sees a quote only at the very start of a cell, so the spaces before each are
     /// passed over. It gives the bytes read, or nothing if the text ends within quotes.
     fn read_cell_by_cell(&mut self, text: &str) -> Result<Option<usize>> {
         let mut at = 0;
-        self.ends.truncate(self.row.first_cell);
         while limits::COLUMNS.check(self.row.cells).is_ok() {
             at += text[at..].bytes().take_while(|&byte| byte == b' ').count();
+            let start = self.row_bytes();
+            let parser = self.parser.get_or_insert_with(|| self.syntax.parser());
             let is_at_end = text[at..].starts_with('\n');
             if is_at_end && (self.row.cells == 0 || self.syntax.delimiter == Some(b' ')) {
-                self.parser.read_field(b"\n", &mut [0]);
+                parser.read_field(b"\n", &mut [0]);
                 return Ok(Some(at + 1));
             }
-            let start = self.row_bytes();
             let room = &mut self.bytes[self.row.first_byte + start..];
-            let (state, read, written) = self.parser.read_field(&text.as_bytes()[at..], room);
+            let (state, read, written) = parser.read_field(&text.as_bytes()[at..], room);
             let ReadFieldResult::Field { record_end } = state else { return Ok(None) };
+            room[written] = b' ';
             if self.is_stray(text[at..at + read - 1].trim_end_matches(' ')) {
                 return Err(Problem::StrayQuote.at_line(self.row.line + count_lines(&text[..at])));
             }
@@ -148,7 +151,7 @@ impl Splitter {
             inner
                 .is_some_and(|inner| !inner.replace(&format!("{quote}{quote}"), "").contains(quote))
         };
-        written.starts_with(quote) && written.contains('\n') && !is_well_quoted()
+        written.starts_with(quote) && written.bytes().any(|byte| byte == b'\n') && !is_well_quoted()
     }
 
     /// Counts the lines of a record. It fails if each is a row by itself: as wide as the record,

@@ -1,5 +1,8 @@
 //! Sharing work among rayon's threads, where there are any. No result depends on them.
 
+/// With fewer cells than this, threads cost more than they save.
+pub(super) const LARGE: usize = 20_000;
+
 /// How many threads a large piece of work gets.
 pub(super) fn count(is_large: bool) -> usize {
     #[cfg(feature = "parallel")]

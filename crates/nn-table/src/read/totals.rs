@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::threads;
 use crate::cell::Cell;
 use crate::table::Column;
 
@@ -143,10 +144,11 @@ pub(super) fn opens_with_total(table: &[Column]) -> bool {
 }
 
 fn added(terms: &[Terms], chunk: &[Column], rows: Range<usize>) -> Vec<Terms> {
-    let add = |(&terms, column): (&Terms, &Column)| {
-        rows.clone().map(|row| column.number(row)).fold(terms, Terms::with)
-    };
-    terms.iter().zip(chunk).map(add).collect()
+    let mut terms = terms.to_vec();
+    threads::for_each(&mut terms, rows.len() * chunk.len() >= threads::LARGE, |at, terms| {
+        *terms = chunk[at].numbers_in(rows.clone()).fold(*terms, Terms::with);
+    });
+    terms
 }
 
 /// The numbers in `row`. One that repeats a constant column speaks neither for a total nor against.

@@ -188,25 +188,28 @@ impl Cells {
 
     /// One number of each kind that is not among the words: enough to judge their marks by.
     pub fn examples(&self) -> impl Iterator<Item = Number> {
-        let (ambiguous, proof) = match (&self.store, self.mark) {
-            (_, None) => (None, None),
-            (Store::Packed(cells), Some(mark)) => {
-                let marked = || cells.iter().filter(|cell| cell.has_mark());
-                let first = |is_ambiguous| {
-                    marked().find(|cell| cell.could_be_thousands() == is_ambiguous).copied()
-                };
-                (first(true).map(|it| it.number(mark)), first(false).map(|it| it.number(mark)))
-            }
-            (Store::Wide(_), Some(mark)) => {
-                let is_grouped = self.is_grouped;
-                (None, Some(Number { value: 0.5, mark: Mark::Proves(mark), is_grouped }))
-            }
+        let (has_doubt, has_proof) = match &self.store {
+            Store::Packed(cells) => (
+                // Unlike `any`, a count is vectorised, and most columns have none.
+                cells.iter().filter(|cell| cell.could_be_thousands()).count() > 0,
+                self.mark.is_some()
+                    && cells.iter().any(|it| it.has_mark() && !it.could_be_thousands()),
+            ),
+            Store::Wide(_) => (false, true),
         };
-        ambiguous.into_iter().chain(proof)
+        let marks = [
+            self.mark.filter(|_| has_doubt).map(Mark::Ambiguous),
+            self.mark.filter(|_| has_proof).map(Mark::Proves),
+        ];
+        marks.into_iter().flatten().map(|mark| Number {
+            value: 0.5,
+            mark,
+            is_grouped: self.is_grouped,
+        })
     }
 
     /// The cell in `row`, which must exist.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, row: usize) -> Stored {
         let mark = self.mark.unwrap_or(Decimal::Point);
         match &self.store {

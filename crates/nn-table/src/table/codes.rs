@@ -39,8 +39,9 @@ impl Column {
         if self.is_pixels() || has_unit || self.kind() != ColumnKind::Number {
             return None;
         }
-        let (least, most) =
-            self.values().fold((f64::MAX, f64::MIN), |(low, high), it| (low.min(it), high.max(it)));
+        let (least, most) = self.values().fold((f64::MAX, f64::MIN), |(low, high), it| {
+            (if it < low { it } else { low }, if it > high { it } else { high })
+        });
         let is_said_to_be_real = |value: f64| {
             self.gap_spellings.removed().iter().any(|text| parse_number(text) == Some(value))
         };

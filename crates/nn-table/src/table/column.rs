@@ -227,8 +227,27 @@ impl Column {
             Data::Matrix(matrix, index) if self.is_plain && matrix.all_finite => {
                 matrix.copy_column(out, rows, *index)
             }
-            _ => out.iter_mut().zip(rows).for_each(|(out, &row)| *out = self.number(row as usize)),
+            _ => {
+                let numbers = self.numbers_in(rows.iter().map(|&row| row as usize));
+                out.iter_mut().zip(numbers).for_each(|(out, number)| *out = number);
+            }
         }
+    }
+
+    /// The [`number`](Self::number)s of many rows, with the usual case inlined.
+    #[inline]
+    pub(crate) fn numbers_in(
+        &self,
+        rows: impl Iterator<Item = usize> + Clone,
+    ) -> impl Iterator<Item = f64> + Clone {
+        let plain = match &self.data {
+            Data::Text(cells) if self.is_plain => Some(&**cells),
+            _ => None,
+        };
+        rows.map(move |row| match plain.filter(|cells| row < cells.len()).map(|it| it.get(row)) {
+            Some(Stored::Number(number)) if number.value.is_finite() => number.value,
+            _ => self.number(row),
+        })
     }
 
     /// The [`spelling`](Self::spelling) of `row`, or `None` for a gap.
@@ -283,7 +302,7 @@ impl Column {
 
     /// The finite numbers, in order.
     pub(crate) fn values(&self) -> impl Iterator<Item = f64> + Clone {
-        (0..self.len()).map(|row| self.number(row)).filter(|value| !value.is_nan())
+        self.numbers_in(0..self.len()).filter(|value| !value.is_nan())
     }
 
     /// The distinct cells that are neither numbers nor gaps.

@@ -171,7 +171,10 @@ impl Table {
                 (Some((matrix, first)), _) => lines.for_each(|(line, row)| {
                     matrix.copy_row(&mut line[at..at + run.len()], row, first);
                 }),
-                (_, Some(column)) => lines.for_each(|(line, row)| line[at] = column.number(row)),
+                (_, Some(column)) => {
+                    let numbers = column.numbers_in(rows.iter().map(|&row| row as usize));
+                    lines.zip(numbers).for_each(|((line, _), number)| line[at] = number);
+                }
                 (_, None) => lines.for_each(|(line, _)| line[at] = f64::NAN),
             }
             at += run.len();
