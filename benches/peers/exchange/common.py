@@ -80,13 +80,13 @@ class Trained:
 
     @property
     def is_category(self) -> list[bool]:
-        return ["category" in entry for entry in self.record["inputs"]]
+        return [entry["labels"] is not None for entry in self.record["inputs"]]
 
     @cached_property
     def rows(self) -> Rows:
         """The table's cells, in the order of the model's inputs."""
         header, *rows = parse_csv(self.table.read_bytes().decode())
-        names = [next(iter(entry.values()))["name"] for entry in self.record["inputs"]]
+        names = [entry["name"] for entry in self.record["inputs"]]
         places = [header.index(name) for name in names]
         return [[row[place] for place in places] for row in rows[:MOST_ROWS]]
 

@@ -226,8 +226,8 @@ impl<'a> Survey<'a> {
 
     /// Whether the row under the header gives units, or is the rule that some programs draw there.
     pub fn is_units(&self, row: Record) -> bool {
-        const UNITS: &str = "% s ms min h d mm cm m km g mg kg l ml k c °c °f pa kpa mpa hpa bar \
-            v mv a ma w kw hz n j m/s km/h kg/m3 ppm deg rad days years usd eur";
+        const UNITS: &str = "- $ € £ % s ms min h d mm cm m km g mg kg l ml k c °c °f pa kpa \
+            mpa hpa bar v mv a ma w kw hz n j m/s km/h kg/m3 ppm deg rad days years usd eur";
         let is_rule = |cell: &str| cell.chars().all(|c| matches!(c, '-' | '=' | '–'));
         let is_unit = |cell: &str| {
             (cell.starts_with(['(', '[']) && cell.ends_with([')', ']']))

@@ -45,6 +45,7 @@ fn every_form_gives_the_clean_table() {
         format!("Size,Mass,Names\n{CLEAN}"),
         format!("```csv\n{CLEAN}```\n"),
         format!("x,y,kind\nm,[kg],\n{rows}"),
+        format!("x,y,kind\n-,$,\n{rows}"),
         format!("{CLEAN}2.25,1420.5,Total\n"),
         ",x,y,kind\n,1.5,20,oak\n,-2.25,,elm\n,3,1400.5,oak\n".into(),
         "\"x\", \"y\", \"kind\"\n\"1,5\", 20, \"oak\"\n\"-2,25\", \"\", elm\n3, \"1.400,5\", oak".into(),
