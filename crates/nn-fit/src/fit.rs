@@ -16,7 +16,7 @@ use crate::{
     },
     note::Note,
     report::{self, Report},
-    score::{Scores, score},
+    score::{Scores, score, without_target_codes},
 };
 
 /// A trained model, and what there is to say about it.
@@ -90,6 +90,7 @@ impl<F: Recipe> Fit<'_, F> {
         if let Some(test) = options.test {
             let earlier: Vec<&Table> =
                 [table].into_iter().chain(options.validation_table()).collect();
+            let test = &without_target_codes(&model, test);
             match score(&model, &earlier, test, &all_rows(test), &runner.threads) {
                 Ok(evaluation) => {
                     report.test = Some(evaluation.scores);

@@ -89,7 +89,7 @@ pub enum Problem {
     PerhapsMisdecoded { cell: String, encoding: &'static str },
     #[error("{} has another decimal mark than the column's other numbers; write them alike, name the mark (--decimal), {OR_IGNORE}", quoted(.0))]
     MixedMarks(String),
-    #[error("expected a plain number, found {}; remove the unit around it and put any minus in front, {OR_IGNORE}", quoted(.0))]
+    #[error("expected a plain number, found {}; remove the unit or sign around it, declare it a gap (--missing), {OR_IGNORE}", quoted(.0))]
     DecoratedNumber(String),
     #[error(
         "the column mixes {} with {}, first in {}; write it all in one unit, {OR_IGNORE}",

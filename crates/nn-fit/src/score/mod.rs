@@ -6,8 +6,8 @@ mod scorer;
 mod scores;
 mod series;
 
-pub(crate) use evaluate::score;
 pub use evaluate::{Evaluation, evaluate};
+pub(crate) use evaluate::{score, without_target_codes};
 pub use importance::{Importance, importance};
 pub(crate) use scorer::Scorer;
 pub use scores::{ClassScores, NumberScores, Scores};

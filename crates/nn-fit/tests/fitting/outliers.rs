@@ -92,6 +92,11 @@ fn a_code_for_a_missing_value_is_one_in_inputs_and_targets() {
     assert_eq!([record((-999.0).into()), record("-999.0".into())], [gap.clone(), gap.clone()]);
     assert!(are_close(&values(&model, &csv("wind\n-999\n")), &[gap], 1e-6));
     assert_eq!(evaluate(&model, &table, Threads::one()).unwrap().scores.rows, 192);
+
+    let later = csv("wind,ozone\n1,75\n2,70\n3,-9999\n4,60\n");
+    let evaluation = evaluate(&model, &later, Threads::one()).unwrap();
+    assert_eq!(evaluation.scores.rows, 3);
+    assert!(evaluation.notes[0].to_string().contains("took -9999"));
 }
 
 #[test]

@@ -134,6 +134,7 @@ impl File {
             had_header: self.had_header,
             delimiter: Some(if self.decimal_comma { ';' } else { ',' }),
             image_shape: self.image_shape,
+            durations_in_days: true,
             gaps: self.missing.iter().fold(Gaps::default(), |gaps, text| gaps.with(&text.0)),
             ..Source::default()
         };

@@ -70,8 +70,12 @@ pub(crate) fn spellings(text: &str) -> impl Iterator<Item = String> {
         text.starts_with(|c: char| c.is_ascii_digit() || c == 'Q')
             || ["%b", "%a"].iter().any(|name| parse_prefix(name, text).is_some())
     };
-    let could_be =
-        text.len() <= 48 && text.contains(|c: char| c.is_ascii_digit()) && starts_like_one();
+    // `16:9` and `4:3` are ratios.
+    let is_ratio = || matches!(text.as_bytes(), [_, b':', _] | [_, _, b':', _]);
+    let could_be = text.len() <= 48
+        && text.contains(|c: char| c.is_ascii_digit())
+        && starts_like_one()
+        && !is_ratio();
     let starts_text = move |day: &&&str| {
         let width = FIXED_WIDTHS.iter().find(|(fixed, _)| fixed == *day);
         parse_prefix(day, text).is_some_and(|(_, used)| width.is_none_or(|width| width.1 == used))

@@ -17,6 +17,8 @@ pub struct Source {
     pub starts_with_data: bool,
     /// Whether the user said that rows which look like totals are data.
     pub keeps_totals: bool,
+    /// Whether a workbook's durations were days, as they are for a model of format 1, not seconds.
+    pub durations_in_days: bool,
     /// The encoding of its text, unless that was ASCII or UTF-8.
     pub encoding: Option<String>,
     /// What separated its cells, if it was text of several columns.

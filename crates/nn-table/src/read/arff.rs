@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::decode::Lines;
 use super::options::Options;
 use super::split::{Splitter, Syntax};
+use crate::cell::{Gaps, is_gap};
 use crate::error::{Problem, Result};
 use crate::limits;
 use crate::note::Format;
@@ -17,8 +18,8 @@ const FORMAT: &str = "ARFF";
 
 struct Attribute {
     name: String,
-    /// The first label of a nominal attribute, which a sparse row leaves out as it does a zero.
-    first_label: Option<String>,
+    /// Those of a nominal attribute. A sparse row leaves out the first, as it does a zero.
+    labels: Vec<String>,
     cells: Cells,
 }
 
@@ -62,13 +63,17 @@ pub(super) fn read(name: &str, lines: &mut Lines, options: &Options) -> Result<T
             attributes.iter_mut().zip(cells).for_each(|(it, cell)| it.cells.push(&cell));
         }
     }
-    let column = |Attribute { name, first_label, cells }| {
+    // A declared label is no gap, however it is spelled.
+    let labels = attributes.iter().flat_map(|it| &it.labels);
+    let like_gaps = labels.filter(|label| is_gap(label) && *label != "?");
+    let gaps = like_gaps.fold(Gaps::default(), |gaps, label| gaps.without(label));
+    let column = |Attribute { name, labels, cells }| {
         let mut column = Column::alone(name, cells, Arc::clone(&options.gaps));
-        column.role = if first_label.is_some() { Role::Classes } else { Role::Plain };
+        column.role = if labels.is_empty() { Role::Plain } else { Role::Classes };
         column
     };
     let mut table = Table::new(attributes.into_iter().map(column).collect(), origin, Format::Arff);
-    table.about.had_header = true;
+    (table.about.had_header, table.about.gaps) = (true, gaps);
     table.rename(Vec::new());
     Ok(table)
 }
@@ -87,11 +92,11 @@ impl Attribute {
         }
         let labels =
             kind.trim().strip_prefix('{').map(|it| values.split(it.trim_end_matches('}'), line));
-        let first_label = labels.transpose()?.map(|it| it.into_iter().next().unwrap_or_default());
-        let is_verbatim = first_label.is_some()
+        let labels = labels.transpose()?.unwrap_or_default();
+        let is_verbatim = !labels.is_empty()
             || options.all_as_text
             || options.as_text.iter().any(|it| it == name);
-        Ok(Self { name: name.into(), first_label, cells: Cells::new(is_verbatim) })
+        Ok(Self { name: name.into(), labels, cells: Cells::new(is_verbatim) })
     }
 }
 
@@ -120,7 +125,7 @@ impl Values {
             let ragged = || Problem::Ragged { expected, found, row: row.into() }.at_line(line);
             return if found == expected { Ok(cells) } else { Err(ragged()) };
         };
-        let zero = |it: &Attribute| it.first_label.clone().unwrap_or_else(|| "0".into());
+        let zero = |it: &Attribute| it.labels.first().cloned().unwrap_or_else(|| "0".into());
         let mut cells: Vec<String> = attributes.iter().map(zero).collect();
         for pair in self.split(pairs, line)?.iter().filter(|pair| !pair.is_empty()) {
             let place = pair.split_once(' ').and_then(|(index, value)| {

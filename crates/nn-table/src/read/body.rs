@@ -141,6 +141,7 @@ impl<'a> Body<'a> {
         let mut table = Table::new(columns, origin, self.format.clone());
         (table.notes, table.footer) = (std::mem::take(&mut self.notes), footer);
         table.about.had_header = self.has_header;
+        table.about.gaps = (*self.options.gaps).clone();
         table.about.encoding = self.queue.batches.encoding().map(|(name, _)| name.into());
         Ok(table)
     }

@@ -27,7 +27,6 @@ impl Opened<'_> {
             Self::Table(table) => (with_formats(*table, options), None),
             Self::Rows(mut body) => (body.read()?, body.has_more().then_some(Self::Rows(body))),
         };
-        table.about.gaps = (*options.gaps).clone();
         table.about.starts_with_data =
             options.header == Some(false) && table.columns().iter().any(|it| it.is_text());
         table.about.keeps_totals = options.keeps_totals;
@@ -37,7 +36,8 @@ impl Opened<'_> {
 
 /// Gives a table that was read in one piece the user's gaps, and the expected names and codes.
 fn with_formats(mut table: Table, options: &Options) -> Table {
-    table.set_gaps((*options.gaps).clone());
+    let declared = table.about.gaps.removed().iter();
+    table.set_gaps(declared.fold((*options.gaps).clone(), |gaps, label| gaps.without(label)));
     let Some(expected) = &options.expected else { return table };
     headings::name_array(&mut table, expected);
     table.with_gaps_of(expected).into_owned()

@@ -27,6 +27,9 @@ const SUM_WORDS: [&str; 12] = [
 ];
 const MEAN_WORDS: [&str; 5] = ["mean", "average", "avg", "mittelwert", "durchschnitt"];
 
+/// Rows that may follow a total or a mean, but prove nothing themselves.
+const STATISTICS: [&str; 7] = ["std", "sd", "stdev", "median", "min", "max", "count"];
+
 /// Follows a table chunk by chunk.
 pub(super) struct Totals {
     /// Each column's numbers in the chunks so far, and those since the last row with a label.
@@ -73,7 +76,10 @@ impl Totals {
     /// rows may follow it.
     pub fn closing(&self, chunk: &[Column]) -> Option<usize> {
         let rows = chunk[0].len();
-        let may_follow = |&row: &usize| is_footnote(chunk, row) || has_label(chunk, row);
+        let may_follow = |&row: &usize| {
+            let is_summary = chunk.iter().any(|it| names_a_statistic(&it.spelling(row)));
+            is_footnote(chunk, row) || has_label(chunk, row) || is_summary
+        };
         let below = (0..rows).rev().take(CLOSING_ROWS - 1).take_while(may_follow).count();
         let mut candidates =
             (rows.saturating_sub(below + 1)..rows).filter(|&row| !is_footnote(chunk, row));
@@ -252,4 +258,8 @@ fn names_a_sum(cell: &str) -> bool {
 fn names_a_mean(cell: &str) -> bool {
     let start = cell.split_once(" of ").map_or(cell, |(start, _)| start).trim_end_matches(':');
     MEAN_WORDS.iter().any(|known| start.eq_ignore_ascii_case(known))
+}
+
+fn names_a_statistic(cell: &str) -> bool {
+    STATISTICS.iter().any(|known| cell.trim_end_matches(':').eq_ignore_ascii_case(known))
 }

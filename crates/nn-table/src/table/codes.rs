@@ -14,9 +14,10 @@ const ENOUGH_VALUES: usize = 100;
 struct End {
     value: f64,
     rows: usize,
-    /// The nearest and the furthest of the other values.
+    /// The nearest, the furthest and the mean of the other values.
     next: f64,
     far: f64,
+    mean: f64,
 }
 
 impl Column {
@@ -56,24 +57,31 @@ impl Column {
 
 impl End {
     fn of(column: &Column, value: f64, far: f64) -> Self {
-        let mut end = Self { value, rows: 0, next: far, far };
+        let mut end = Self { value, rows: 0, next: far, far, mean: far };
+        let (mut sum, mut others) = (0.0, 0.0);
         for other in column.values() {
             if other == value {
                 end.rows += 1;
-            } else if (other - value).abs() < (end.next - value).abs() {
+                continue;
+            }
+            (sum, others) = (sum + other, others + 1.0);
+            if (other - value).abs() < (end.next - value).abs() {
                 end.next = other;
             }
         }
-        end
+        Self { mean: sum / others, ..end }
     }
 
     fn is_code(&self) -> bool {
         let (distance, range) = ((self.next - self.value).abs(), (self.far - self.next).abs());
-        let is_lone_negative = self.value < 0.0 && self.next >= 0.0;
-        let is_far_below = self.value < self.next && distance > 2.0 * range;
+        let is_lone_negative = self.value <= -99.0 && self.next >= 0.0;
+        let is_below = |range: f64| self.value < self.next && distance > 2.0 * range;
         let recurs = self.rows > 1 && is_whole_and_negative(self.value);
-        (is_nines(self.value) && (is_lone_negative || is_far_below || distance > 5.0 * range))
-            || (recurs && (is_lone_negative || is_far_below))
+        // A real extreme at the other end must not hide nines.
+        let usual_range = range.min(2.0 * (self.mean - self.next).abs());
+        (is_nines(self.value)
+            && (is_lone_negative || is_below(usual_range) || distance > 5.0 * range))
+            || (recurs && (is_lone_negative || is_below(range)))
     }
 
     /// Whether there are other values to judge by, and it is not just the next step of their scale.

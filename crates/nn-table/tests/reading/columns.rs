@@ -46,6 +46,7 @@ fn kinds_follow_names_and_cells() {
         (listed("x", "1|inf|2"), FlawedNumber),
         (hundred("x", |row| ["0", "1", "2", "3+"][row % 4].into()), Category),
         (hundred("x", |row| ["36 months", "60 months"][row % 2].into()), Category),
+        (hundred("x", |row| ["16:9", "4:3", "16:10", "21:9"][row % 4].into()), Category),
         (listed("x", "10-19|20-29|10-19"), Category),
         (listed("x", "May|June|May"), Category),
         (listed("x", "None|Some|None"), Category),

@@ -74,6 +74,8 @@ fn arff_declares_its_columns() {
     );
     assert_eq!((table.format(), table.columns()[1].kind()), (&Format::Arff, ColumnKind::Category));
     assert_has(complaint(format!("{head}1,2\n")), "line 8: expected 3 cells, found 2");
+    let declared = read("@relation r\n@attribute zone {NA,null}\n@data\nNA\nnull\n?\n");
+    assert_eq!(contents(&declared), "zone: NA null _");
 }
 
 #[test]

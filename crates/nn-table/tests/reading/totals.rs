@@ -23,7 +23,13 @@ fn a_name_that_starts_like_a_total_is_data() {
 
 #[test]
 fn a_whole_label_needs_less_proof() {
-    for end in ["Mean,5.5,55,70", "Total:,55,20,7", "Sum of sales,55,20,7", "Average,,,38.5"] {
+    for end in [
+        "Mean,5.5,55,70",
+        "Total:,55,20,7",
+        "Sum of sales,55,20,7",
+        "Average,,,38.5",
+        "mean,5.5,55,38.5\nstd,3,30,34",
+    ] {
         assert_eq!(rows_with(end), 10, "{end}");
     }
     assert_eq!(read("name,x,y\nA,10,2\nB,30,9\nTotal général,40,11\n").rows(), 2);

@@ -1,6 +1,6 @@
 //! What a spreadsheet stores besides plain values.
 
-use nn_table::{ReadNote, Reader, Table};
+use nn_table::{ReadNote, Reader, Source, Table};
 
 use crate::xlsx::{archive, workbook};
 use crate::{assert_has, contents, fixture, read, read_with, try_read};
@@ -14,6 +14,14 @@ fn merged_cells_fill_their_rows_and_times_are_seconds() {
     assert_eq!(contents(&new), LAPS);
     assert!(new.notes().contains(&HIDDEN));
     assert_eq!(contents(&Table::read(fixture("merged.xls")).unwrap()), LAPS);
+}
+
+#[test]
+fn a_duration_is_seconds_but_days_for_a_model_that_learned_days() {
+    let shift = |reader: Reader| contents(&reader.read(fixture("durations.xlsx")).unwrap());
+    assert_eq!(shift(Reader::new()), "shift: 129600");
+    let earlier = Source { durations_in_days: true, ..Source::default() };
+    assert!(shift(Reader::new().expect(earlier)).ends_with(": 1.5"));
 }
 
 #[test]

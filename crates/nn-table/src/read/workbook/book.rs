@@ -7,9 +7,9 @@ use zip::ZipArchive;
 
 use super::grid::Grid;
 use super::markup::Markup;
-use crate::cell::Decimal;
 use crate::error::{Problem, Result};
 use crate::limits;
+use crate::read::options::Options;
 
 pub(super) struct Book<'a> {
     bytes: &'a [u8],
@@ -53,8 +53,8 @@ impl<'a> Book<'a> {
         visible.map(|sheet| sheet.name.clone()).collect()
     }
 
-    pub fn load(&mut self, name: &str, decimal: Option<Decimal>) -> Result<Grid> {
-        let mut grid = Grid::new(name, decimal);
+    pub fn load(&mut self, name: &str, options: &Options) -> Result<Grid> {
+        let mut grid = Grid::new(name, options);
         if let Sheets::Xlsx(workbook) = &mut self.sheets {
             // Cell by cell, since the rectangle around two far cells may be huge.
             let mut cells = workbook.worksheet_cells_reader(name).map_err(damaged)?;

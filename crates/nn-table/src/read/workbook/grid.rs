@@ -11,6 +11,7 @@ use crate::cell::number::spell;
 use crate::cell::numeral::{read_numeral, spell_time};
 use crate::error::Result;
 use crate::limits;
+use crate::read::options::Options;
 use crate::read::records::{Batches, Records};
 
 /// The cells that are handed on at a time, unless the table is too wide for that to show its head.
@@ -20,6 +21,7 @@ const BATCH_CELLS: usize = 1 << 18;
 pub(super) struct Grid {
     pub name: String,
     decimal: Option<Decimal>,
+    durations_in_days: bool,
     /// The text of each cell with a value, by row and column.
     cells: BTreeMap<(u32, u32), Box<str>>,
     bytes: usize,
@@ -33,11 +35,18 @@ pub(super) struct Grid {
 }
 
 impl Grid {
-    pub fn new(name: &str, decimal: Option<Decimal>) -> Self {
-        Self { name: name.into(), decimal, ..Self::default() }
+    pub fn new(name: &str, options: &Options) -> Self {
+        let durations_in_days = options.expected.as_ref().is_some_and(|it| it.durations_in_days);
+        Self { name: name.into(), decimal: options.decimal, durations_in_days, ..Self::default() }
     }
 
     pub fn add(&mut self, place: (u32, u32), value: &Data) -> Result<()> {
+        let value = match value {
+            Data::DateTime(time) if time.is_duration() && self.durations_in_days => {
+                &Data::Float(time.as_f64())
+            }
+            _ => value,
+        };
         self.has_numbers |= matches!(value, Data::Float(_) | Data::Int(_));
         self.has_fractions |= matches!(value, Data::Float(value) if value.fract() != 0.0);
         let text = text_of(value, self.decimal);

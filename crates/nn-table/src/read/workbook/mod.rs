@@ -29,7 +29,7 @@ pub(super) fn open(name: &str, input: impl Read, options: &Options) -> Result<Bo
             let index = NameIndex::new(&known).by_name_or_number(wanted);
             let index = index
                 .ok_or_else(|| Problem::NoSheet { name: wanted.clone(), known: known.clone() })?;
-            book.load(&known[index], options.decimal)?
+            book.load(&known[index], options)?
         }
         None => choose(&mut book, options, &mut notes)?,
     };
@@ -48,7 +48,7 @@ pub(super) fn open(name: &str, input: impl Read, options: &Options) -> Result<Bo
 
 /// The first visible sheet that is a table, rather than a page of notes beside one.
 fn choose(book: &mut Book, options: &Options, notes: &mut Vec<ReadNote>) -> Result<Grid> {
-    let grids = book.visible_sheets().into_iter().map(|name| book.load(&name, options.decimal));
+    let grids = book.visible_sheets().into_iter().map(|name| book.load(&name, options));
     let mut grids = grids.collect::<Result<Vec<Grid>>>()?;
     grids.retain(|grid| grid.size() > 0);
     let largest = grids.iter().map(Grid::size).max().ok_or(Problem::Empty)?;
