@@ -13,8 +13,8 @@ pub(super) const CLIP: Transform = Transform::Clip { limit: LIMIT };
 /// distribution. The second keeps a column whose middle half is nearly one value from being magnified.
 const RANGES: [(f64, f64); 2] = [(0.25, 1.349), (0.05, 3.290)];
 
-/// The median of the `values` that are no gaps, and the standard deviation that their quantiles imply,
-/// or the real one if that is less. `None` if they are all one value.
+/// The median of the `values` that are no gaps, and the standard deviation that their quantiles imply.
+/// `None` if they are all one value.
 pub(super) fn scale(values: &[f64]) -> Option<Scale> {
     let mut sorted: Vec<f64> = values.iter().copied().filter(|value| !value.is_nan()).collect();
     sorted.sort_unstable_by(f64::total_cmp);
@@ -31,9 +31,12 @@ pub(super) fn scale(values: &[f64]) -> Option<Scale> {
         distances.sort_unstable_by(f64::total_cmp);
         distances.get(distances.len().checked_sub(1)? / 2).copied()
     };
-    let deviation = Summary::from_iter(sorted.iter().copied()).deviation();
-    let spread =
-        Some(implied[0].max(implied[1]).min(deviation)).filter(|&spread| is_signal(spread, centre));
+    let mut spread = implied[0].max(implied[1]);
+    // The quantiles of two values say nothing of how often each occurs.
+    if sorted.chunk_by(|a, b| a == b).count() == 2 {
+        spread = spread.min(Summary::from_iter(sorted.iter().copied()).deviation());
+    }
+    let spread = Some(spread).filter(|&spread| is_signal(spread, centre));
     Scale { centre, spread: spread.or_else(typical_distance)? }.checked().ok()
 }
 
