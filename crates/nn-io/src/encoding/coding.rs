@@ -138,10 +138,12 @@ impl Coding {
         value
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn apply_all(&self, values: &mut [f64]) {
         let labels = self.label_count();
-        self.steps.iter().for_each(|step| step.apply(values, labels));
+        for step in &self.steps {
+            step.apply(values, labels);
+        }
     }
 
     /// The number that gives this input.

@@ -68,17 +68,22 @@ impl Step {
 
     /// Takes each of a column's `values` through this step. Carrying needs the rows in order, so
     /// it is left to the sequence.
-    #[inline]
+    #[inline(always)]
     pub(super) fn apply(self, values: &mut [f64], labels: usize) {
-        let mut fill =
-            |with| values.iter_mut().for_each(|it| *it = if it.is_nan() { with } else { *it });
-        match self {
-            Self::Fill(value) => fill(value),
-            Self::Carry(_) => {}
+        let filler = match self {
+            Self::Fill(value) => value,
+            Self::OneHot { gap: true } => labels as f64,
+            Self::OneHot { gap: false } => UNSEEN,
+            Self::Carry(_) => return,
             Self::Transform(transform) => {
-                values.iter_mut().for_each(|it| *it = transform.apply(*it))
+                for value in values {
+                    *value = transform.apply(*value);
+                }
+                return;
             }
-            Self::OneHot { gap } => fill(if gap { labels as f64 } else { UNSEEN }),
+        };
+        for value in values {
+            *value = if value.is_nan() { filler } else { *value };
         }
     }
 }

@@ -109,6 +109,9 @@ impl CellFormat {
         };
         let Numeral { number, unit } = numeral;
         let decimal = if let Mark::Proves(mark) = number.mark { Some(mark) } else { self.decimal };
+        if (decimal, unit) == (self.decimal, self.unit) {
+            return (self.value(numeral, gaps), unit);
+        }
         let shown = Self { decimal, unit, thousands: self.thousands, ..Self::default() };
         (self.unless_missing(shown.value(numeral, gaps)), unit)
     }

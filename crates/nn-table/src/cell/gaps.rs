@@ -78,6 +78,7 @@ impl Gaps {
 /// ```
 pub fn is_gap(cell: &str) -> bool {
     let cell = trim(cell);
-    Gaps::USUAL.contains(&cell)
-        || Gaps::USUAL_IN_ANY_CASE.iter().any(|gap| cell.eq_ignore_ascii_case(gap))
+    !cell.starts_with(|first: char| first.is_ascii_digit())
+        && (Gaps::USUAL.contains(&cell)
+            || Gaps::USUAL_IN_ANY_CASE.iter().any(|gap| cell.eq_ignore_ascii_case(gap)))
 }
