@@ -12,7 +12,7 @@ use super::{
 
 #[derive(Debug, Args)]
 pub struct Common {
-    /// The table: CSV, .xlsx, .npy, IDX, FANN, SOM_PAK, a folder of images, or - for standard input
+    /// The table: CSV, a workbook, ARFF, .npy, IDX, FANN, SOM_PAK, a folder of images, or - for standard input
     pub data: PathBuf,
     /// Where to save the model; without it, nothing is saved
     #[arg(short, long, value_name = "MODEL")]
