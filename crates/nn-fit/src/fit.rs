@@ -6,7 +6,7 @@ use nn_io::{Model, Precision, Table};
 
 use crate::{
     builder::Fit,
-    data::{Dataset, Split, all_rows},
+    data::{Dataset, Split},
     error::Error,
     family::{
         outcome::Outcome,
@@ -16,7 +16,7 @@ use crate::{
     },
     note::Note,
     report::{self, Report},
-    score::{Scores, score, without_target_codes},
+    score::{Scores, evaluate_after, score},
 };
 
 /// A trained model, and what there is to say about it.
@@ -90,8 +90,7 @@ impl<F: Recipe> Fit<'_, F> {
         if let Some(test) = options.test {
             let earlier: Vec<&Table> =
                 [table].into_iter().chain(options.validation_table()).collect();
-            let test = &without_target_codes(&model, test);
-            match score(&model, &earlier, test, &all_rows(test), &runner.threads) {
+            match evaluate_after(&model, &earlier, test, &runner.threads) {
                 Ok(evaluation) => {
                     report.test = Some(evaluation.scores);
                     test_notes = evaluation.notes;

@@ -92,3 +92,14 @@ pub(crate) fn few_values(column: &Column, most: usize) -> Option<HashMap<u64, us
     }
     Some(counts)
 }
+
+pub(super) fn furthest_value(column: &Summary) -> f64 {
+    let (low, high) = column.range();
+    if column.mean() - low > high - column.mean() { low } else { high }
+}
+
+pub(super) fn too_large(table: &Table, column: &str, summary: &Summary) -> Error {
+    let (column, found) = (column.to_owned(), furthest_value(summary));
+    let error = Box::new(nn_io::Error::TooLarge { line: None, column, found });
+    nn_io::Error::InFile { file: table.source().to_owned(), error }.into()
+}

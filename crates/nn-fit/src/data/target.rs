@@ -5,7 +5,7 @@ use nn_io::{Categories, Classes, Column, ColumnKind, Encoding, Quantity, Source,
 
 use super::{
     columns::{find_all, merged},
-    rows::{all_rows, few_values, labels_in, scale_of},
+    rows::{all_rows, few_values, labels_in, scale_of, too_large},
     usage::{TableUse, TargetUse},
 };
 use crate::{
@@ -179,7 +179,13 @@ impl Target {
     }
 
     /// The targets' part of an encoding, fitted on these rows, for outputs with this activation.
-    pub fn fit(&self, rows: &[u32], output: Activation, scaling: Option<Scaling>) -> Targets {
+    pub fn fit(
+        &self,
+        table: &Table,
+        rows: &[u32],
+        output: Activation,
+        scaling: Option<Scaling>,
+    ) -> Result<Targets, Error> {
         let mut targets = self.kind.clone();
         let (low, high) = output.range();
         match &mut targets {
@@ -197,6 +203,9 @@ impl Target {
                 for (quantity, column) in
                     quantities.iter_mut().zip(Summary::of_columns(&self.actual.select(rows)))
                 {
+                    if !column.variance().is_finite() {
+                        return Err(too_large(table, &quantity.name, &column));
+                    }
                     // A sigmoid only nears its limits, so the targets keep clear of them.
                     let margin = if output.has_gradient() { 0.1 * (high - low) } else { 0.0 };
                     quantity.mean = Scale::standard(&column).centre;
@@ -211,7 +220,7 @@ impl Target {
             }
             _ => {}
         }
-        targets
+        Ok(targets)
     }
 }
 

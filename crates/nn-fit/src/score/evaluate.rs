@@ -27,11 +27,21 @@ pub struct Evaluation {
 
 /// Scores a model on the rows of a table that have a target. A series starts afresh.
 pub fn evaluate(model: &Model, table: &Table, threads: &Threads) -> Result<Evaluation, Error> {
-    score(model, &[], &without_target_codes(model, table), &all_rows(table), threads)
+    evaluate_after(model, &[], table, threads)
+}
+
+/// The same, but a series follows on from the tables `before`.
+pub(crate) fn evaluate_after(
+    model: &Model,
+    before: &[&Table],
+    table: &Table,
+    threads: &Threads,
+) -> Result<Evaluation, Error> {
+    score(model, before, &without_target_codes(model, table), &all_rows(table), threads)
 }
 
 /// A table to score on may have codes for a missing target that the training table had not.
-pub(crate) fn without_target_codes(model: &Model, table: &Table) -> Table {
+pub(super) fn without_target_codes(model: &Model, table: &Table) -> Table {
     let targets = model.encoding().targets.quantities().iter();
     table.with_missing_codes(targets.filter_map(|target| table.find_name(&target.name).ok()))
 }

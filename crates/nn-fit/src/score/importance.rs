@@ -42,7 +42,7 @@ pub fn importance(
     Random::new(0).shuffle(&mut rows);
     rows.truncate(MOST_ROWS);
     let inputs = encoding.encode::<f32>(table, &rows, threads)?.0;
-    let actual = encoding.actual(&super::without_target_codes(model, table))?;
+    let actual = encoding.actual(&super::evaluate::without_target_codes(model, table))?;
 
     let score = |inputs: &Samples<'_, f32>| -> Result<f64, Error> {
         let mut scorer = Scorer::new(&encoding.targets);

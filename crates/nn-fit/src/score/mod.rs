@@ -7,7 +7,7 @@ mod scores;
 mod series;
 
 pub use evaluate::{Evaluation, evaluate};
-pub(crate) use evaluate::{score, without_target_codes};
+pub(crate) use evaluate::{evaluate_after, score};
 pub use importance::{Importance, importance};
 pub(crate) use scorer::Scorer;
 pub use scores::{ClassScores, NumberScores, Scores};

@@ -74,9 +74,6 @@ impl<'e> Field<'e> {
         value: f64,
         cell: impl FnOnce() -> (Option<usize>, String),
     ) -> Result<(), Error> {
-        if unit == self.format.unit {
-            return Ok(());
-        }
         let Some(trained) = objection(self.format.unit, self.size, unit, value) else {
             return Ok(());
         };

@@ -4,6 +4,7 @@ use nn_table::Unit;
 
 /// What training had instead and what to do, if `value` in the unit `found` does not fit a column
 /// that was `trained` in another, where it reached the magnitude `size`.
+#[inline]
 pub(super) fn objection(
     trained: Option<Unit>,
     size: Option<f64>,

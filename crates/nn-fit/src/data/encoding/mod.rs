@@ -7,7 +7,7 @@ mod plan;
 mod robust;
 mod tails;
 
-use nn_core::{Scale, metrics::Summary};
+use nn_core::Scale;
 use nn_io::{Categories, Coding, Column, Encoding, Gap, Input, Source};
 use numbers::Numbers;
 pub(crate) use plan::{EncodingPlan, MissingValue, Outliers};
@@ -29,13 +29,7 @@ pub(crate) fn fit(
         return Ok(inherited(data, model.encoding(), plan.missing));
     }
     let (columns, selected) = (data.table.columns(), &data.selection.inputs);
-    let targets = data.target.fit(rows, plan.output, options.scaling);
-    let summaries = Summary::of_columns(&data.target.actual.select(rows));
-    for (quantity, summary) in targets.quantities().iter().zip(summaries) {
-        if !summary.variance().is_finite() {
-            return Err(numbers::too_large(data, &quantity.name, &summary));
-        }
-    }
+    let targets = data.target.fit(data.table, rows, plan.output, options.scaling)?;
 
     let is_pixel =
         |index: usize| columns[index].is_pixels() && options.scaling != Some(Scaling::Standard);

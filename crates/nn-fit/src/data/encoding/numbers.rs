@@ -11,7 +11,7 @@ use super::{
 use crate::{
     data::{
         dataset::Dataset,
-        rows::{scale_of, summarize},
+        rows::{furthest_value, scale_of, summarize, too_large},
     },
     error::Error,
     options::Scaling,
@@ -41,7 +41,7 @@ impl Numbers<'_> {
         let forms = columns.iter().zip(&summaries).map(|(column, summary)| {
             let raw: Vec<f64> = sample.iter().map(|&row| column.number(row as usize)).collect();
             self.forms(&raw, summary, outliers)
-                .ok_or_else(|| too_large(self.data, column.name(), summary))
+                .ok_or_else(|| too_large(self.data.table, column.name(), summary))
         });
         let forms = forms.collect::<Result<Vec<_>, _>>()?;
         let chosen = tails::choose(&forms, &self.data.target, targets, &sample);
@@ -148,15 +148,4 @@ fn gap(missing: MissingValue, middle: f64) -> Gap {
         MissingValue::LastValue => Gap::Last(middle),
         MissingValue::Unknown => Gap::Keep,
     }
-}
-
-fn furthest_value(column: &Summary) -> f64 {
-    let (low, high) = column.range();
-    if column.mean() - low > high - column.mean() { low } else { high }
-}
-
-pub(super) fn too_large(data: &Dataset<'_>, column: &str, summary: &Summary) -> Error {
-    let (column, found) = (column.to_owned(), furthest_value(summary));
-    let error = Box::new(nn_io::Error::TooLarge { line: None, column, found });
-    nn_io::Error::InFile { file: data.table.source().to_owned(), error }.into()
 }

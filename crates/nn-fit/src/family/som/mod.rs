@@ -60,7 +60,7 @@ impl Recipe for SomSettings {
         };
         let mut encoding = encoding::fit(data, options, rows, plan)?;
         // Even a map that goes on from another is labelled afresh.
-        encoding.targets = data.target.fit(rows, Activation::Softmax, None);
+        encoding.targets = data.target.fit(data.table, rows, Activation::Softmax, None)?;
         let samples = samples::<T>(&encoding, data.table, rows, &runner.threads)?;
         let grid = self.grid.map_or_else(|| usual_grid(self, &samples), Ok)?;
         let mut clusters = self.clusters;
